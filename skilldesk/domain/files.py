@@ -22,6 +22,8 @@ from skilldesk.domain.messages import Hint, Message, Option
 ARCHIVE_SUFFIX = ".skilldesk"
 DRAFT_SUFFIX = ".partial"
 
+_connected: list[os.stat_result] = []
+
 _LEDGER = "written files.sqlite"
 _LEDGER_TABLE = (
     "CREATE TABLE IF NOT EXISTS written (path BLOB, digest BLOB, PRIMARY KEY (path, digest)) WITHOUT ROWID;"
@@ -34,12 +36,24 @@ def data_folder() -> Path:
     return Path(os.environ.get("SKILLDESK_HOME") or platformdirs.user_data_dir("SkillDesk", appauthor=False))
 
 
+@contextmanager
+def connected(archive: Path) -> Iterator[None]:
+    """Keep `is_archive` from opening this file: on POSIX, closing it again would drop SQLite's locks."""
+    _connected.append(status := archive.stat())
+    try:
+        yield
+    finally:
+        _connected.remove(status)
+
+
 def is_archive(path: Path) -> bool:
     """By its suffix or its first bytes. Looking into a pipe would use those up."""
     if path.suffix.lower() == ARCHIVE_SUFFIX:
         return True
     with suppress(OSError):
         if path.is_file():
+            if os.name == "posix" and any(os.path.samestat(path.stat(), one) for one in _connected.copy()):
+                return True
             with path.open("rb") as file:
                 return file.read(15) == b"SQLite format 3"
     return False

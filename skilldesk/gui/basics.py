@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from skilldesk.gui import theme
+from skilldesk.gui.keys import native
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Widget = TypeVar("Widget", bound=QWidget)
@@ -50,7 +51,7 @@ def tooltip(text: str) -> str:
 
 def button(text: str, pressed: Callable[[], object], tip: str = "") -> QPushButton:
     made = QPushButton(text)
-    made.setToolTip(tip)
+    made.setToolTip(native(tip))
     made.clicked.connect(lambda: pressed())
     return made
 

@@ -13,8 +13,8 @@ _EMACS_KEYS = [QKeySequence(keys) for keys in ("Ctrl+D", "Ctrl+E", "Ctrl+K", "Ct
 """On Linux, Qt's fields claim these to delete text or move in it."""
 
 
-_ON_A_MAC = {"Del": ("Ctrl+Backspace", "Del"), "Ctrl+M": ("Meta+M",)}
-"""Qt's Ctrl is a Mac's Command key, and its Meta is Control. Command+M minimises, and laptops have no Del."""
+_ON_A_MAC = {"Del": ("Ctrl+Backspace", "Del"), "Ins": ("Ctrl+Shift+N",), "Ctrl+M": ("Meta+M",)}
+"""Qt's Ctrl is a Mac's Command key, and its Meta is Control. Command+M minimises. Del and Ins are missing."""
 _IN_A_SENTENCE = re.compile(r"\bCtrl(?:\+(?:Shift\+)?(?:Enter|\w\b|[./]))?")
 
 
@@ -41,7 +41,8 @@ def native(text: str) -> str:
 
 
 def while_focused(widget: QWidget, keys: str, run: Callable[[], object]) -> None:
-    QShortcut(QKeySequence(keys), widget, run).setContext(Qt.ShortcutContext.WidgetShortcut)
+    for one in bindings(keys):
+        QShortcut(one, widget, run).setContext(Qt.ShortcutContext.WidgetShortcut)
 
 
 def open_context_menu() -> None:

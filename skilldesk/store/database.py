@@ -22,6 +22,7 @@ from skilldesk.domain.errors import (
     MovedArchiveError,
     ReadOnlyArchiveError,
 )
+from skilldesk.domain.files import connected
 from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.domain.records import Change
 from skilldesk.store.backup.keeper import LARGE_BYTES, Keeper
@@ -91,6 +92,7 @@ class Database:
             on_failure.callback(engine.dispose)
             self._writer = on_failure.enter_context(engine.connect())
             self._watch = Watch(path, driver(self._writer))
+            on_failure.enter_context(connected(path))
             self._readers.connect().close()
             self._release = on_failure.pop_all()
         self.history = History(driver(self._writer))

@@ -1,15 +1,19 @@
 """What Windows and macOS do differently."""
 
 import sqlite3
+import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from PySide6.QtGui import QFileOpenEvent, QKeySequence
 from PySide6.QtWidgets import QApplication
 
 import skilldesk
+from skilldesk.domain.files import is_archive
 from skilldesk.gui import keys
 from skilldesk.gui.app import FinderOpens
+from skilldesk.gui.basics import button
 from tests.gui.driver import press, settle
 
 
@@ -31,6 +35,29 @@ def test_a_mac_has_its_own_keys_and_names_for_them(window, archive, monkeypatch)
     window.page.table.setFocus()
     press("Ctrl+Backspace")
     assert archive.match_count() == 0
+
+
+def test_a_mac_deletes_a_recent_result_without_a_del_key(window, archive, monkeypatch):
+    archive.add("Ann beat Bob", event="Club", sport="other")
+    monkeypatch.setattr(keys, "sys", type("Mac", (), {"platform": "darwin"}))
+    assert button("Save", print, "Ctrl+Enter").toolTip() == "⌘Enter"
+    window.show_archive(archive, "Enter")
+    settle(window)
+    window.page.recent.setFocus()
+    press("Ctrl+Backspace")
+    assert archive.match_count() == 0
+
+
+def test_asking_whether_a_file_is_an_archive_keeps_its_lock(tmp_path):
+    path = tmp_path / "club.db"
+    rival = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('BEGIN IMMEDIATE')"
+    with skilldesk.open(path, create=True), closing(sqlite3.connect(path)) as saving:
+        saving.execute("BEGIN IMMEDIATE")
+        assert is_archive(path)
+        tried = subprocess.run([sys.executable, "-Sc", rival, path], capture_output=True, text=True)
+    assert "locked" in tried.stderr
+    path.write_text("Winner,Loser")
+    assert not is_archive(path)
 
 
 def test_an_error_in_a_later_action_is_reported(window, monkeypatch):

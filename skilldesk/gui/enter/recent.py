@@ -3,10 +3,11 @@
 from collections.abc import Collection
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QFocusEvent, QKeySequence
+from PySide6.QtGui import QAction, QFocusEvent
 
 from skilldesk.domain.records import Match
 from skilldesk.domain.results import Status
+from skilldesk.gui.keys import bindings
 from skilldesk.gui.widgets.tables import TableView
 from skilldesk.gui.workspace import Workspace
 from skilldesk.presentation.cells import Cell
@@ -37,7 +38,7 @@ class RecentMatches(TableView):
         edit, delete = QAction("Edit…", self), QAction("Delete", self)
         edit.triggered.connect(self._edit)
         delete.triggered.connect(self._delete)
-        delete.setShortcut(QKeySequence.StandardKey.Delete)
+        delete.setShortcuts(bindings("Del"))
         delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.addActions([edit, delete])
 

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFont, QKeySequence, QShortcut
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QWidget
 
 from skilldesk.domain.errors import InputError
 from skilldesk.gui import theme
 from skilldesk.gui.basics import caption, choice_box, column, label, row
+from skilldesk.gui.keys import while_focused
 from skilldesk.gui.transfer.review import ReviewList
 from skilldesk.gui.widgets.tables import Index, TableModel, TableView
 from skilldesk.importing.choices import FIELDS, Choices
@@ -73,8 +74,7 @@ class ColumnMapping(QWidget):
         self.grid.selectionModel().currentColumnChanged.connect(self._on_column)
         self.grid.entered_row.connect(self._open_choices)
         self.holds.activated.connect(lambda _index: self._assign(self.holds.currentData()))
-        leave_out = QShortcut(QKeySequence.StandardKey.Delete, self.grid, self._toggle)
-        leave_out.setContext(Qt.ShortcutContext.WidgetShortcut)
+        while_focused(self.grid, "Del", self._toggle)
 
     def show_part(self, part: Part, choices: Choices) -> None:
         table = part.table

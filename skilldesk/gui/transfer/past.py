@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QDialog, QMessageBox
 
 from skilldesk.domain.dates import show_date
@@ -12,6 +12,7 @@ from skilldesk.domain.words import counted
 from skilldesk.gui import theme
 from skilldesk.gui.basics import ContentOrMessage, button, column, label, panel, row
 from skilldesk.gui.dialogs import message_box, offer_help
+from skilldesk.gui.keys import bindings
 from skilldesk.gui.shell import Shell
 from skilldesk.gui.transfer.commands import import_again
 from skilldesk.gui.widgets.tables import TableView
@@ -62,7 +63,8 @@ class PastImports(QDialog):
         self.setContentsMargins(*[theme.MARGIN] * 4)
         close.setDefault(True)
         self.list.row_chosen.connect(self._show_held_back)
-        QShortcut(QKeySequence.StandardKey.Delete, self, self.remove.click)
+        for keys in bindings("Del"):
+            QShortcut(keys, self, self.remove.click)
         self._load()
 
     def done(self, result: int) -> None:

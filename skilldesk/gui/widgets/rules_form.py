@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -21,6 +20,7 @@ from PySide6.QtWidgets import (
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.results import Rules
 from skilldesk.gui.basics import button, choice_box, column, label, named, row
+from skilldesk.gui.keys import while_focused
 from skilldesk.gui.widgets.forms import FormDialog, line
 from skilldesk.sports import Sport
 from skilldesk.sports.presets import PRESETS, amended, has_own_points, presets_of
@@ -131,7 +131,7 @@ class TieBreakList(QWidget):
         )
         buttons = [_plain_button(text, action, keys) for keys, text, action in moves]
         for keys, _, action in moves:
-            QShortcut(QKeySequence(keys), self.list, action, context=Qt.ShortcutContext.WidgetShortcut)
+            while_focused(self.list, keys, action)
         adding = row(self.choices, _plain_button("&Add", self._add))
         adding.setStretch(0, 1)
         self.setLayout(column(row(self.list, column(*buttons, None)), adding))
