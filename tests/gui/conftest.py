@@ -2,9 +2,11 @@ import gc
 
 import pytest
 from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
 
 from skilldesk.gui.app import prepare
 from skilldesk.gui.window import MainWindow
+from tests.gui.driver import press, settle, type_text
 
 
 @pytest.fixture(scope="session")
@@ -34,3 +36,38 @@ def window(qtbot):
         window.activateWindow()
     yield window
     window.close()
+
+
+@pytest.fixture
+def club(archive):
+    details = {"sport": "foosball", "event": "Club night"}
+    archive.add(
+        "Ann Lee v Bob 10-7", "Zoë v Bob 10-2", "Ann Lee/Bob v Cy/Zoë 4-10", date="2024-05-01", **details
+    )
+    archive.add("Anne Lee v Cy 10-9", date="2024-05-08", **details)
+    return archive
+
+
+@pytest.fixture
+def use(window):
+    """`use("Ctrl+2", "'zoe", "Down")` presses keys, types what follows a `'`, and waits after each."""
+
+    def use(*steps):
+        for step in steps:
+            type_text(step[1:]) if step.startswith("'") else press(step)
+            settle(window)
+            # With no window manager, nothing else hands the focus to a dialog and back.
+            (QApplication.activeModalWidget() or window).activateWindow()
+            settle(window)
+
+    return use
+
+
+@pytest.fixture
+def show(window):
+    def show(archive, title):
+        window.show_archive(archive, title)
+        settle(window)
+        return window.desk.pages[title]
+
+    return show

@@ -7,6 +7,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox
 
+from skilldesk.presentation.wording import match_words
+
 
 def settle(window, seconds=120):
     """Run the event loop until notices are delivered, pages have refreshed and no job is awaited."""
@@ -58,3 +60,20 @@ def click_plot(plot, x, y):
     QApplication.processEvents()
     place = plot.view.mapFromScene(plot.item.vb.mapViewToScene(QPointF(x, y)))
     QTest.mouseClick(plot.view.viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+
+def cells(view, title):
+    at = [column.title for column in view.table.columns].index(title)
+    return [view.rows.index(row, at).data() for row in range(view.rows.rowCount())]
+
+
+def click_header(view, title):
+    header = view.horizontalHeader()
+    at = [column.title for column in view.table.columns].index(title)
+    point = header.rect().center()
+    point.setX(header.sectionViewportPosition(at) + header.sectionSize(at) // 2)
+    QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=point)
+
+
+def words(archive):
+    return [match_words(match) for match in archive.matches()]

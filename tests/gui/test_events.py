@@ -3,13 +3,13 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from tests.gui.test_browsing import cells, show, use  # noqa: F401
+from tests.gui.driver import cells
 from tests.structure.test_champions import GROUPS, LEAGUE
 
 CUP = [*GROUPS, "A v E 0-1", "D v B 1-0", "E v D 2-0"]
 
 
-def test_a_cup_opens_on_its_bracket_which_leads_to_matches_and_players(archive, show, use, window):  # noqa: F811
+def test_a_cup_opens_on_its_bracket_which_leads_to_matches_and_players(archive, show, use, window):
     archive.add(*CUP, event="Cup", sport="football")
     page = show(archive, "Events")
     view = page.panels["bracket"].bracket
@@ -28,7 +28,7 @@ def test_a_cup_opens_on_its_bracket_which_leads_to_matches_and_players(archive, 
     assert window.desk.entry.title == "Players"
 
 
-def test_a_record_of_matches_is_given_a_stage_and_then_places(archive, show, use):  # noqa: F811
+def test_a_record_of_matches_is_given_a_stage_and_then_places(archive, show, use):
     archive.add(*LEAGUE[:-1], event="Cup", sport="football")
     page = show(archive, "Events")
     assert "No champion" in page.result.text()
@@ -42,7 +42,7 @@ def test_a_record_of_matches_is_given_a_stage_and_then_places(archive, show, use
     assert cells(page.panels["standings"].table, "Name") == ["C", "B", "A", "D"]
 
 
-def test_a_hockey_table_fits_a_small_window_with_its_tie_breaks(archive, show, window):  # noqa: F811
+def test_a_hockey_table_fits_a_small_window_with_its_tie_breaks(archive, show, window):
     jackets, leafs = "Columbus Blue Jackets", "Toronto Maple Leafs"
     results = (f"{jackets} v Elm 4-1", f"{leafs} v Fir 3-2 OT", "Ash v Box 2-0", "Ash v Oak 2-0")
     archive.add(*results, event="League", sport="hockey", accept=True)

@@ -1,10 +1,10 @@
 """The Odds tab of the Events page."""
 
-from tests.gui.test_browsing import cells, show, use  # noqa: F401
+from tests.gui.driver import cells
 from tests.odds.test_odds import season
 
 
-def test_odds_are_one_key_from_an_unfinished_table(archive, show, use):  # noqa: F811
+def test_odds_are_one_key_from_an_unfinished_table(archive, show, use):
     archive.add(season(rounds=3), "2020-09-22 A v B", event="League", sport="football")
     page = show(archive, "Events")
     use("Alt+D")
@@ -21,7 +21,7 @@ def test_odds_are_one_key_from_an_unfinished_table(archive, show, use):  # noqa:
     assert odds.plot.chart.marks[0].x.tolist() == [0, 4, 8, 12]
 
 
-def test_the_tab_asks_for_an_unknown_shape_and_goes_once_there_is_a_champion(archive, show, use):  # noqa: F811
+def test_the_tab_asks_for_an_unknown_shape_and_goes_once_there_is_a_champion(archive, show, use):
     archive.add("A v B 1-0", "B v C 1-0", "C v D 1-0", event="Club", sport="other")
     page = show(archive, "Events")
     use("Alt+D")
@@ -35,7 +35,7 @@ def test_the_tab_asks_for_an_unknown_shape_and_goes_once_there_is_a_champion(arc
     assert not page.tabs.isTabVisible(page.tabs.indexOf(odds))
 
 
-def test_cancelled_odds_can_be_asked_for_again(archive, show, use, window):  # noqa: F811
+def test_cancelled_odds_can_be_asked_for_again(archive, show, use, window):
     archive.draw("Cup", list("ABCD"), sport="football", system="knockout")
     page = show(archive, "Events")
     odds = page.panels["odds"]
