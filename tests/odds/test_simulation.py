@@ -11,6 +11,7 @@ from skilldesk.analysis.odds.counting import Counter
 from skilldesk.analysis.odds.forecasting import OddsRequest
 from skilldesk.archive.odds import outlook
 from skilldesk.domain.games import Games
+from skilldesk.domain.records import Event
 from skilldesk.domain.results import Rules
 from skilldesk.sports import SPORTS
 from skilldesk.tournaments.simulation.matches import Strengths
@@ -26,7 +27,7 @@ def beats(one, other, band=0.0):
     return ndtr(SKILL[one[0]] - SKILL[other[0]] - band)
 
 
-def simulated(archive, event, band=0.0, doubt=0.0, drift=0.0, **request):
+def simulated(archive, event, band=0.0, doubt=0.0, drift=0.0, seasons=SEASONS, **request):
     """Every win is 1-0, and with a `band` of draws, every draw is 0-0."""
     rest = outlook(archive, event, OddsRequest(**request)).rest
     names = [archive.snapshot().names[one[0]] for one in rest.lineups]
@@ -37,7 +38,7 @@ def simulated(archive, event, band=0.0, doubt=0.0, drift=0.0, **request):
         pairs = [(names[one], names[other]) for one, other in zip(matches.first, matches.second, strict=True)]
         return tuple(np.array([beats(*pair[::turn], band) for pair in pairs]) for turn in (1, -1))
 
-    errors = np.random.default_rng(5).normal(0, doubt, (len(names), SEASONS))
+    errors = np.random.default_rng(5).normal(0, doubt, (len(names), seasons))
     strengths = Strengths(chances, errors, np.zeros(1), np.full((1, len(names)), drift))
     return Counter(
         rest, simulate(rest, strengths, Scorelines.of(seen, SPORTS["football"], Rules(), 1.2)), 0, 0
@@ -121,6 +122,25 @@ def test_a_second_leg_starts_from_the_aggregate(archive):
     assert found["A"].title == pytest.approx(beats("A", "D") / 2, abs=CLOSE)  # A shoot-out follows.
     archive.add("A v D 0-2", event="Shield", sport="football", round="Final, first leg")
     assert by_name(simulated(archive, "Shield"))["D"].title == 1
+
+
+@pytest.mark.parametrize("first_leg", ["2-1", "1-0", "0-1"])
+def test_away_goals_part_a_level_tie(archive, first_leg):
+    archive.save_event(Event(0, "Cup", "football", rules=Rules(preset="uefa-away-goals", home_ground=True)))
+    archive.add(f"A v D {first_leg}", event="Cup", round="Final, first leg")
+    win = beats("A", "D")
+    exact = {"2-1": win, "1-0": win + (1 - win) / 2, "0-1": win / 2}[first_leg]
+    assert by_name(simulated(archive, "Cup"))["A"].title == pytest.approx(exact, abs=CLOSE)
+
+
+@pytest.mark.parametrize("preset", ["three-points", "la-liga", "uefa", "fifa"])
+def test_ranking_by_sums_gives_what_the_whole_rule_book_does(archive, preset, monkeypatch):
+    played(
+        archive, "A v B 0-1", "A v C 4-0", "C v D 0-0", "E v F 2-2", "B v W 1-0", "F v A 1-0", preset=preset
+    )
+    quick = by_name(simulated(archive, "League", band=0.3, meetings=2, seasons=500))
+    monkeypatch.setattr("skilldesk.tournaments.simulation.tables._quick_rules", lambda _group: [])
+    assert by_name(simulated(archive, "League", band=0.3, meetings=2, seasons=500)) == quick
 
 
 def test_a_series_is_played_until_it_is_won(archive):

@@ -69,13 +69,13 @@ def test_a_whole_event_has_a_champion_and_one_order(played, lines, order):
 @pytest.mark.parametrize(
     ("lines", "why"),
     [
-        (LEAGUE[:-1], "fit no"),
-        ([*LEAGUE, "D v A"], "fit no"),
+        (LEAGUE[:-1], "no whole league"),
+        ([*LEAGUE, "D v A"], "no whole league"),
         (GROUPS, "2 groups"),
-        ([*GROUPS, "B v E 1-0"], "fit no"),
-        ([*GROUPS, "A v E 1-0"], "fit no"),
+        ([*GROUPS, "B v E 1-0"], "no whole league"),
+        ([*GROUPS, "A v E 1-0"], "no whole league"),
         ([*GROUPS, "A v E 1-0", "D v B 1-0"], "no final"),
-        ([*LEAGUE, "A v D 1-0", "B v C 1-0"], "fit no"),
+        ([*LEAGUE, "A v D 1-0", "B v C 1-0"], "no whole league"),
         ([*LEAGUE, "# Final", "B v C 1-0"], "leader of the table"),
         (SEMIS, "no final"),
         ([*SEMIS, "# Final", "A v C"], "still to be decided"),
@@ -84,9 +84,9 @@ def test_a_whole_event_has_a_champion_and_one_order(played, lines, order):
         ([*SEMIS, "# Final", "A v C 2-1", "C v A 1-0"], "ended level"),
         (["# Final", "A v B 1-0", "C v D 1-0"], "several tournaments"),
         (["# RR", "A v B 1-0", "C v D 1-0", "A v C 1-0"], "Not everyone"),
-        (["A v B 1-0", "A v C 1-0", "A v D 0-1", "D v E 1-0", "D v F 1-0"], "fit no"),
+        (["A v B 1-0", "A v C 1-0", "A v D 0-1", "D v E 1-0", "D v F 1-0"], "no whole league"),
         (["A v B 1-0", "B v C 1-0", "C v A 1-0"], "No rule parts"),
-        (["A v B 1-0", "A v B 1-0"], "fit no"),
+        (["A v B 1-0", "A v B 1-0"], "no whole league"),
     ],
 )
 def test_no_champion_is_guessed(played, lines, why):

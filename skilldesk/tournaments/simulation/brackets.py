@@ -10,11 +10,13 @@ from skilldesk.domain.round_names import Role, round_name
 from skilldesk.domain.stages import StageKind
 from skilldesk.rating.core.design import home_sign
 from skilldesk.sports import sport_of
+from skilldesk.sports.presets import amended
 from skilldesk.tournaments.draws.knockout import DECIDER, knockout_round
 from skilldesk.tournaments.simulation.cast import Cast
 from skilldesk.tournaments.simulation.model import Leg, Lot, OpenTie, Qualifier, Source
 from skilldesk.tournaments.structure import Feed, PlayedStage, Section, Tie
 
+_AWAY_BONUS = 2.0**-12
 _INCOMPLETE = "The bracket is not complete, so the way to the title is not known. Enter its other fixtures."
 
 
@@ -96,8 +98,11 @@ def _with_legs(cast: Cast, stage: PlayedStage, tie: Tie, found: OpenTie) -> Open
     if tie.form == "replay":
         meetings = [next((one for one in meetings if cast.waiting[one.rows].any()), meetings[-1])]
     needed, is_set = _wins_needed(stage, tie), isinstance(first, int) and isinstance(second, int)
-    adds_up = sport_of(record.event).score_unit in ("goals", "points") and record.teams is None
+    sport = sport_of(record.event)
+    adds_up = sport.score_unit in ("goals", "points") and record.teams is None
     by_aggregate = adds_up and not needed and (len(meetings) == 2 or _lacks_a_leg(cast, tie))
+    away_goals = sport.rules(amended(record.event.rules, stage.stage.rules)).away_goals
+    away_bonus = _AWAY_BONUS if by_aggregate and away_goals else 0.0
     legs: list[Leg] = []
     lead, rubbers, home, day = 0.0, range(cast.usual.shape[1]), 0, np.nan
     for meeting in meetings:
@@ -110,6 +115,7 @@ def _with_legs(cast: Cast, stage: PlayedStage, tie: Tie, found: OpenTie) -> Open
             lineups, won, scored = cast.rubbers(meeting, first)
             legs += [Leg(home, day, lineups=pair) for pair in lineups]
             lead += float(np.subtract(*(scored if by_aggregate and scored.any() else won)))
+            lead -= away_bonus * home * scored[int(home > 0)]
         else:
             # The ground of a match that was played later went with those who got there.
             home *= len(meetings) > 1 or not cast.later[meeting.rows].any()
@@ -117,7 +123,7 @@ def _with_legs(cast: Cast, stage: PlayedStage, tie: Tie, found: OpenTie) -> Open
     # To play a series to its full length changes no winner.
     lacking = 2 * needed - 1 - len(meetings) if needed else _lacks_a_leg(cast, tie)
     legs += [Leg(0 if needed else -home, day, rubber) for _ in range(lacking) for rubber in rubbers]
-    return replace(found, legs=legs, lead=lead, by_aggregate=by_aggregate)
+    return replace(found, legs=legs, lead=lead, by_aggregate=by_aggregate, away_bonus=away_bonus)
 
 
 def _to_the_final(

@@ -83,6 +83,8 @@ class OpenTie:
     """The first side's, so far."""
     by_aggregate: bool = False
     """Whether the lead is in goals or points, rather than in matches won."""
+    away_bonus: float = 0
+    """What a goal away adds to the lead beyond itself, which is too little to do more than part equals."""
     only_if: tuple[int, int] | None = None
     """A deciding final is played only if that tie goes to that side. Otherwise its second side has won."""
 

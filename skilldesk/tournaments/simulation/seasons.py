@@ -10,7 +10,7 @@ from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.tournaments.simulation.matches import Pitch, Strengths
 from skilldesk.tournaments.simulation.model import Leg, Lot, OpenGroup, OpenTie, Qualifier, Remainder, Source
 from skilldesk.tournaments.simulation.scorelines import Scorelines
-from skilldesk.tournaments.simulation.tables import FinalTables, final_tables
+from skilldesk.tournaments.simulation.tables import FinalTables, final_tables, ranks
 from skilldesk.tournaments.structure import Feed, Section
 
 NOBODY = -1
@@ -48,7 +48,7 @@ def simulate(
         tick((parts - 1 + at / len(rest.ties)) / parts)
         bracket.play(tie)
     bracket.place(standing)
-    return Seasons(_ranks(standing), tables, bracket.sides, bracket.second_won)
+    return Seasons(ranks([standing]), tables, bracket.sides, bracket.second_won)
 
 
 def sharing(rank: Ints) -> Ints:
@@ -65,14 +65,6 @@ def place_chances(rank: Ints) -> Floats:
         begun = np.bincount(start[widths == width], minlength=size * size).reshape(size, size).cumsum(axis=1)
         chances += (begun - np.pad(begun, ((0, 0), (width, 0)))[:, :size]) / width
     return np.asarray(chances / seasons)
-
-
-def _ranks(standing: Floats) -> Ints:
-    order = standing.argsort(axis=1)
-    opens = np.diff(np.take_along_axis(standing, order, axis=1), prepend=-np.inf) > 0
-    rank = np.empty(order.shape, dtype=np.int32)
-    np.put_along_axis(rank, order, np.maximum.accumulate(opens * np.arange(order.shape[1]), axis=1) + 1, 1)
-    return rank
 
 
 class _Bracket:
@@ -129,7 +121,10 @@ class _Bracket:
             one, other = usual[first, leg.rubber], usual[second, leg.rubber]
             if leg.lineups:
                 one[:], other[:] = leg.lineups
-            lead += worth[self._pitch.one_in_each_season(one, other, leg.home, leg.day)]
+            rows = self._pitch.one_in_each_season(one, other, leg.home, leg.day)
+            lead += worth[rows] - tie.away_bonus * leg.home * np.nan_to_num(
+                lines.score[rows, int(leg.home > 0)]
+            )
         return np.where(lead == 0, self._pitch.random.random(len(lead)) < 0.5, lead < 0)
 
     def place(self, standing: Floats) -> None:

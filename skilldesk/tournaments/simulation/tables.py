@@ -1,5 +1,6 @@
 """A group's final table in every season."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -7,16 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from skilldesk.domain.games import Bools, Floats, Games, Ints
+from skilldesk.domain.games import Floats, Games, Ints
 from skilldesk.domain.progress import Tick, stage
 from skilldesk.domain.scorecards import Scorecards
 from skilldesk.tournaments.simulation.matches import Pitch
 from skilldesk.tournaments.simulation.model import OpenGroup
 from skilldesk.tournaments.simulation.scorelines import Scorelines
-from skilldesk.tournaments.standings.endings import endings
+from skilldesk.tournaments.standings.endings import Totals, endings
 from skilldesk.tournaments.standings.ledger import Ledger
 from skilldesk.tournaments.standings.measures import measure
 from skilldesk.tournaments.standings.points import Earnings
+from skilldesk.tournaments.standings.ranking import among_the_tied
 from skilldesk.tournaments.tally import Tally
 
 _SUMS = ("points", "wins", "difference", "scored", "conceded", "games-difference", "games-scored")
@@ -43,38 +45,69 @@ def final_tables(group: OpenGroup, pitch: Pitch, tick: Tick) -> FinalTables:
         return FinalTables(np.tile(now.rank[units], each), np.tile(now.points[units], each), no_fixtures)
     rows = pitch.in_every_season(group.schedule)
     tick(0.3)
-    rank: Ints
-    if group.rubbers or count.ledger.results_counted or not _leading_sums(group):
-        rank, points = np.zeros((seasons, len(units)), dtype=np.int64), np.zeros((seasons, len(units)))
-        doubtful = np.arange(seasons)
-    else:
-        rank, points, level = _by_sums(group, lines, rows, units)
-        doubtful = np.flatnonzero(level)
     outcome = np.zeros((seasons, len(group.awaited)), np.int8) if group.rubbers else lines.outcome[rows].T
-    at_once, watch = max(_MATCHES_AT_ONCE // (len(count.games) + len(rows)), 1), stage(tick, 0.5, 1)
-    for first in range(0, len(doubtful), at_once):
-        watch(first / len(doubtful))
-        chosen = doubtful[first : first + at_once]
-        results = _results(group, lines, rows[:, chosen].T)
-        place, score, won, late, through = (one.reshape(len(chosen), -1) for one in results)
-        ended = endings(
-            count, place, score, games_won=won, overtime=late, advanced=through, awaited=group.awaited
-        )
-        rank[chosen], points[chosen] = ended.rank, ended.points
-        outcome[chosen] = np.sign(place[:, 1::2] - place[:, ::2])
+    rank, points = np.ones((seasons, len(units)), dtype=np.int64), np.zeros((seasons, len(units)))
+
+    def rank_by_matches(doubtful: Ints, totals: Totals | None, watch: Tick) -> None:
+        at_once = max(_MATCHES_AT_ONCE // (len(count.games) + len(rows)), 1) * (10 if totals else 1)
+        for first in range(0, len(doubtful), at_once):
+            watch(first / len(doubtful))
+            chosen = doubtful[first : first + at_once]
+            results = _results(group, lines, rows[:, chosen].T)
+            place, score, won, late, through = (one.reshape(len(chosen), -1) for one in results)
+            ended = endings(
+                count,
+                place,
+                score,
+                games_won=won,
+                overtime=late,
+                advanced=through,
+                awaited=group.awaited,
+                totals=totals and totals.of(chosen),
+            )
+            rank[chosen], points[chosen] = ended.rank, ended.points
+            outcome[chosen] = np.sign(place[:, 1::2] - place[:, ::2])
+
+    # Each way of ranking takes several times as long as the last, and is for the seasons that it left level.
+    doubtful: Ints = np.arange(seasons)
+    rules = _quick_rules(group)
+    if sums := list(takewhile(_SUMS.__contains__, rules)):
+        figures = _sums(group, lines, rows, units, {"points", *rules}.intersection(_SUMS))
+        rank[:], points[:] = ranks([-figures[rule] for rule in sums]), figures["points"]
+        doubtful = _with_equals(rank)
+        if sums != rules:
+            rank_by_matches(doubtful, Totals(figures, rank.copy(), rules[1:]), stage(tick, 0.5, 0.7))
+            doubtful = _with_equals(rank)
+    rank_by_matches(doubtful, None, stage(tick, 0.7, 1))
     return FinalTables(rank, points, outcome)
 
 
-def _leading_sums(group: OpenGroup) -> list[str]:
-    rules = group.count.ledger.rules
-    if group.count.ledger.book.by_race:
+def ranks(keys: Sequence[Floats]) -> Ints:
+    """From 1 in each row, lowest first, by each key in turn. Those equal in all of them share one."""
+    order = np.lexsort(keys[::-1])
+    steps = [np.diff(np.take_along_axis(key, order, axis=1), prepend=-np.inf) != 0 for key in keys]
+    opened = np.logical_or.reduce(steps) * np.arange(order.shape[1])
+    rank = np.empty(order.shape, dtype=np.int32)
+    np.put_along_axis(rank, order, np.maximum.accumulate(opened, axis=1) + 1, axis=1)
+    return rank
+
+
+def _with_equals(rank: Ints) -> Ints:
+    """The seasons in which some share a rank, which lowers the sum of the ranks."""
+    return np.flatnonzero(rank.sum(axis=1) < rank.shape[1] * (rank.shape[1] + 1) // 2)
+
+
+def _quick_rules(group: OpenGroup) -> list[str]:
+    """The first rules, as far as they need only sums and the matches among the tied."""
+    ledger = group.count.ledger
+    if group.rubbers or ledger.results_counted or ledger.book.by_race:
         return []
-    return list(takewhile(_SUMS.__contains__, (rules.rank_by or "points", *(rules.tie_breaks or ()))))
+    rules = (ledger.rules.rank_by or "points", *(ledger.rules.tie_breaks or ()))
+    return list(takewhile(lambda rule: rule in _SUMS or among_the_tied(rule), rules))
 
 
-def _by_sums(group: OpenGroup, lines: Scorelines, rows: Ints, units: Ints) -> tuple[Ints, Floats, Bools]:
-    """Ranks and points, and the seasons in which some are still level. Only those need the whole rule book,
-    which takes several times as long."""
+def _sums(group: OpenGroup, lines: Scorelines, rows: Ints, units: Ints, rules: set[str]) -> dict[str, Floats]:
+    """Each rule's figure, by season and unit."""
     so_far, size = group.count.ledger, len(lines.place)
     each = Games.head_to_head(
         2 * size,
@@ -98,11 +131,7 @@ def _by_sums(group: OpenGroup, lines: Scorelines, rows: Ints, units: Ints) -> tu
             found[other] += values[1].take(own)
         return np.round(found.T, 9)
 
-    rules = _leading_sums(group)
-    figures = {rule: total(rule) for rule in {"points", *rules}}
-    order = np.lexsort([-figures[rule] for rule in reversed(rules)])
-    level = [np.diff(np.take_along_axis(figures[rule], order, axis=1)) == 0 for rule in rules]
-    return order.argsort(axis=1) + 1, figures["points"], np.logical_and.reduce(level).any(axis=1)
+    return {rule: total(rule) for rule in rules}
 
 
 def _results(group: OpenGroup, lines: Scorelines, rows: Ints) -> tuple[NDArray[Any], ...]:

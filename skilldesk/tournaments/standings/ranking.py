@@ -3,7 +3,7 @@
 All of it works on arrays, and `pools` lets many tables, such as simulated seasons, be ranked at once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -51,13 +51,15 @@ def ranked(
     all_play_all: bool = False,
     awaited: Games | None = None,
     tie_breaks: Sequence[str] | None = None,
+    totals: Mapping[str, Floats] | None = None,
 ) -> Ranking:
-    """`pools` numbers each unit's table from 0, or is -1 for a unit that is in none."""
+    """`pools` numbers each unit's table from 0, or is -1 for a unit that is in none.
+    `totals`, by rule and with the points, stand in for the sums of a ledger that has only some matches."""
     rules = ledger.rules
     order = tuple((rules.tie_breaks or ()) if tie_breaks is None else tie_breaks)
     entered = int(np.bincount(pools[pools >= 0]).max(initial=0))
-    points = np.round(ledger.points(entered) + adjustments, _DIGITS)
-    sorter = _Sorter(Opposition(ledger, all_play_all, awaited), pools, points, seeds, order)
+    totals = totals or {"points": np.round(ledger.points(entered) + adjustments, _DIGITS)}
+    sorter = _Sorter(Opposition(ledger, all_play_all, awaited), pools, totals, seeds, order)
     before = sorter.level
     if rules.races_by == "totals" and ledger.book.low_wins:
         # A low total of fewer rounds is no better one.
@@ -65,18 +67,23 @@ def ranked(
     sorter.part(sorter.overall(rules.rank_by or "points"))
     sorter.break_ties()
     figures = {rule: sorter.overall(rule) for rule in order if rule in SWISS}
-    return Ranking(sorter.level - before + 1, points, sorter.parted_by(), order, figures)
+    return Ranking(sorter.level - before + 1, totals["points"], sorter.parted_by(), order, figures)
 
 
 class _Sorter:
     """A unit's `level` is the number of units before it, so those who are level have the same."""
 
     def __init__(
-        self, opposition: Opposition, pools: Ints, points: Floats, seeds: Floats | None, order: Sequence[str]
+        self,
+        opposition: Opposition,
+        pools: Ints,
+        totals: Mapping[str, Floats],
+        seeds: Floats | None,
+        order: Sequence[str],
     ) -> None:
         self._opposition, self._ledger = opposition, opposition.ledger
-        self._points, self._seeds, self._order = points, seeds, order
-        self._figures: dict[str, Floats] = {}
+        self._points, self._seeds, self._order = totals["points"], seeds, order
+        self._figures = dict(totals)
         self._meetings: tuple[Ints, Ints] | None = None
         self._listed = pools >= 0
         self.level: Ints = np.searchsorted(np.sort(pools), pools)

@@ -64,7 +64,7 @@ def verdict(record: Record, parts: Sequence[Part], played: Sequence[PlayedStage]
     last = max((at for at, part in enumerate(parts) if not _is_plate(part)), default=0)
     part, stage = parts[last], played[last]
     if stage.kind is None:
-        return Verdict(doubt="The matches fit no league, groups or knockout.")
+        return Verdict(doubt="The matches so far make no whole league, groups or knockout.")
     if part.bracket:
         return _of_knockout(record, parts[: last + 1], confirmed)
     if len(stage.groups) > 1:
