@@ -63,6 +63,12 @@ def test_a_seasons_missing_fixtures_follow_from_its_shape(archive, rounds, missi
     assert f"meet twice, which adds {missing} fixtures" in found.notes[0]
 
 
+def test_a_season_under_way_is_a_league_with_no_champion(archive):
+    archive.add(season(rounds=10), event="League", sport="football")
+    found = archive.tournament("League")
+    assert ([one.kind for one in found.stages], found.champion) == (["league"], None)
+
+
 def test_a_league_meets_as_often_as_its_last_edition(archive):
     for year in ("2019", "2020"):
         archive.save_event(Event(0, year, "football", series="League", season=year))

@@ -175,6 +175,12 @@ def test_doubt_and_drift_tie_results_together_and_leave_each_chance_alone(archiv
     assert np.corrcoef(won.T)[0, 1] == pytest.approx(0.15, abs=0.03)
 
 
+def test_with_no_fixtures_the_most_telling_match_comes_first(archive):
+    played(archive, "A v C 1-0", "A v D 1-0", "B v C 1-0", "B v D 1-0")
+    found = simulated(archive, "League", meetings=1).next_matches()
+    assert [set(one.sides) for one in found] == [{"A", "B"}, {"C", "D"}]
+
+
 def test_what_a_next_match_would_change(archive):
     archive.draw("Cup", list("ABCD"), sport="football", system="knockout")
     match = simulated(archive, "Cup").next_matches()[0]

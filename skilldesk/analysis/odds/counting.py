@@ -106,7 +106,7 @@ class Counter:
         return {title: chances for title, chances in rounds.items() if title in open_rounds}
 
     def next_matches(self) -> list[NextMatch]:
-        """Each entrant's first fixture, of those that are entered and have both sides."""
+        """Each entrant's first fixture that has both sides. Where none is entered, the most telling left."""
         found, seen = [], set[int]()
         for (one, other), date, outcome in self._fixtures():
             if not seen >= {one, other}:
@@ -122,10 +122,25 @@ class Counter:
             seen |= {one, other}
         return found
 
+    def _most_telling_first(self, sides: Ints, outcome: Ints) -> list[int]:
+        """Fixtures, by how far their results go with what is at stake for their own sides."""
+        surprise, weight = (outcome - outcome.mean(axis=0)).astype(np.float32), np.zeros(len(sides))
+        for stake in self._stakes:
+            if stake is not None:
+                weight += np.abs(
+                    np.take_along_axis(stake.astype(np.float32) @ surprise, sides.T, axis=0)
+                ).sum(axis=0)
+        return list(np.argsort(-weight, kind="stable"))
+
     def _fixtures(self) -> Iterator[tuple[list[int], str | None, Ints]]:
         for group, table in zip(self.rest.groups, self.seasons.tables, strict=True):
-            for at, date in enumerate(group.count.awaited.date.tolist()):
-                yield group.sides[at].tolist(), date_from_key(date), table.outcome[:, at]
+            entered = range(len(group.count.awaited))
+            for at in entered or self._most_telling_first(group.sides, table.outcome):
+                yield (
+                    group.sides[at].tolist(),
+                    date_from_key(int(group.awaited.date[at])),
+                    table.outcome[:, at],
+                )
         for tie, sides, second_won in zip(
             self.rest.ties, self.seasons.sides, self.seasons.second_won, strict=True
         ):

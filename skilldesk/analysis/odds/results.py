@@ -12,6 +12,7 @@ from skilldesk.presentation.wording import ordinal, versus
 
 Result = Literal["win", "draw", "loss"]
 _MOST_PLACES, _MOST_ROUNDS = 24, 4
+_NEXT_NOTE = "Where no fixtures are entered, each side's most telling match is shown in place of its next."
 _AT_STAKE = 0.005
 """A match that moves a chance by less is not said to change it."""
 
@@ -157,7 +158,7 @@ class Odds(Tabular):
                         )
         columns = [Column("match", "Match"), Column("name", "For"), Column("stake", "Chance of")]
         columns += [Column("now", "Now", ".1%"), *(Column(one, f"After a {one}", ".1%") for one in results)]
-        notes = [] if rows else ["No fixture that is entered would change these chances."]
+        notes = [_NEXT_NOTE if rows else "No next match would change these chances."]
         return Table(columns, rows, "What the next matches would change", notes)
 
     def history_table(self) -> Table:

@@ -12,10 +12,9 @@ from skilldesk.domain.games import Games, Ints
 from skilldesk.domain.stages import StageKind
 from skilldesk.sports import sport_of
 from skilldesk.tournaments.structure import Group, PlayedStage, Record, Tournament
+from skilldesk.tournaments.structure.shapes import SEASON_SIZE
 
 MOST_MEETINGS = 8
-_SEASON_SIZE = 8
-"""So many clubs, each at its own ground, play a season rather than a group."""
 _MOST_MET = 0.8
 """The share of pairs that have met by the time a league's return matches begin."""
 
@@ -35,7 +34,7 @@ def meetings_of(
     met, sport = Counter(map(frozenset, sides.tolist())), sport_of(record.event)
     most, share = max(met.values(), default=0), len(met) / max(size * (size - 1) // 2, 1)
     grounds = has_grounds(games) and sport.home_label == "at home"
-    is_season = grounds and size >= _SEASON_SIZE and len(stage.groups) == 1
+    is_season = grounds and size >= SEASON_SIZE and len(stage.groups) == 1
     before = _meetings_last_time(record, size) if len(stage.groups) == 1 and not record.has_ended else 0.0
     if before.is_integer() and max(most, 1) <= before <= MOST_MEETINGS:
         return int(before)

@@ -13,6 +13,8 @@ from skilldesk.tournaments.structure.model import Section
 from skilldesk.tournaments.structure.record import NOBODY, Meeting, Record, distinct
 
 SMALLEST_GROUP = 3
+SEASON_SIZE = 8
+"""So many clubs, each at its own ground, play a season rather than a group."""
 Meetings = Sequence[Meeting]
 
 
@@ -109,6 +111,15 @@ def takes_the_best(groups: Sequence[Meetings], going_on: Collection[int], *, of_
         return min(on) >= max(behind, default=0) if on else not of_each
 
     return all(holds(group, 3) or holds(group, 2) for group in groups)
+
+
+def is_season_under_way(meetings: Meetings) -> bool:
+    """Many clubs who have played about equally often, and none twice at the same one's ground."""
+    visits = {(one.sides[one.home], one.sides[1 - one.home]) for one in meetings if one.home is not None}
+    played = Counter(who for visit in visits for who in visit).values()
+    if len(visits) < len(meetings) or len(played) < SEASON_SIZE or len(circles(meetings)) != 1:
+        return False
+    return min(played) >= max(3, max(played) - 3)
 
 
 def is_swiss(meetings: Meetings) -> bool:

@@ -159,7 +159,11 @@ def _worked_out(record: Record, rows: Ints) -> list[Part]:
         found = _by_fixtures(record, unnamed[::-1], earlier)
     if not found and shapes.is_swiss(unnamed):
         found = [_table(StageKind.SWISS, {"": loose})]
-    if not found and (parts or all(one.label.round.role is Role.TABLE for one in unnamed)):
+    if not found and (
+        parts
+        or all(one.label.round.role is Role.TABLE for one in unnamed)
+        or shapes.is_season_under_way(unnamed)
+    ):
         found = [_table(None if parts else StageKind.LEAGUE, {"": loose}, "Other matches" if parts else "")]
     return parts + found
 

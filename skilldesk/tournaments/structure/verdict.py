@@ -137,7 +137,7 @@ def _doubt_of_table(record: Record, parts: Sequence[Part], group: Group) -> str:
         return "Two may go on playing each other."
     at_home = sport.home_label == "at home" and games.home.sum() > 0.9 * len(games) and games.date.all()
     once = part.stage.kind is StageKind.LEAGUE and shapes.times_round(record, rows) == 1
-    if at_home and once and size >= 8 and np.ptp(games.day) > 45 and not record.has_ended:
+    if at_home and once and size >= shapes.SEASON_SIZE and np.ptp(games.day) > 45 and not record.has_ended:
         return "All have met once, which may be half of a season."
     if own_rules:
         return ""
