@@ -31,8 +31,8 @@ def export(
         return len(games)
     with archive.database.read() as connection:
         version = imports.version(connection)
-    ids = archive.snapshot(stage(tick, 0, 0.1)).select(selection).match_id.tolist()
+    games = archive.snapshot(stage(tick, 0, 0.1)).select(selection)
     write_export(
-        archive.database, Path(path), ids, selection == Selection(), version, replace, stage(tick, 0.1, 1)
+        archive.database, Path(path), games, selection == Selection(), version, replace, stage(tick, 0.1, 1)
     )
-    return len(ids)
+    return len(games)

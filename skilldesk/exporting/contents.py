@@ -1,14 +1,17 @@
 """What an export holds, read from the archive in reads short enough not to hold up a save."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from itertools import count, pairwise
 from typing import TypeVar
 
+import numpy as np
+
+from skilldesk.domain.games import Games
 from skilldesk.domain.imported import Catalogue, ImportedRow, ImportRecord
-from skilldesk.domain.matches import NewMatch, Particulars
+from skilldesk.domain.matches import Lineups, NewMatch, Particulars
 from skilldesk.domain.names import fold
-from skilldesk.domain.progress import Tick
+from skilldesk.domain.progress import Tick, stage
 from skilldesk.domain.records import Event, Player
 from skilldesk.store import stored_matches
 from skilldesk.store.database import Database
@@ -17,22 +20,27 @@ from skilldesk.store.queries.sports import read_declarations
 
 Detailed = TypeVar("Detailed", Player, Event, Particulars)
 _PER_READ = 20_000
+_MATCHES_SHARE = 0.8
+"""Of the time that a complete copy takes. The rest goes on the rows of imported files."""
 
 
 class Contents:
-    """`ids` are in playing order, and were read at this `version` of the archive.
+    """`games` were read at this `version` of the archive.
 
     Unless it is `whole`, it has only what those matches and their events use. Only the whole archive as a
     `complete` copy has private details, settings, and anything of the rows of imported files.
     """
 
     def __init__(
-        self, database: Database, ids: Sequence[int], version: int, tick: Tick, *, whole: bool, complete: bool
+        self, database: Database, games: Games, version: int, tick: Tick, *, whole: bool, complete: bool
     ) -> None:
-        self._database, self._ids, self._version, self._tick = database, ids, version, tick
+        self._database, self._games, self._version, self._tick = database, games, version, tick
+        self._ids: list[int] = games.match_id.tolist()
+        self._complete = complete
         self._everything = everything = whole and complete
-        event_ids, import_ids, player_ids = stored_matches.used_by(database, ids, not whole, tick)
-        self.catalogue = catalogue = Catalogue(match_ids=ids)
+        event_ids = set(np.flatnonzero(np.bincount(games.event)).tolist())
+        player_ids = set(games.compact().player_ids.tolist())
+        self.catalogue = catalogue = Catalogue(match_ids=self._ids)
         with database.read() as connection:
             everyone = players.read_players(connection)
             chosen = {one.id: one for one in events.read_events(connection) if whole or one.id in event_ids}
@@ -62,7 +70,8 @@ class Contents:
         past = [one for one in past if not one.is_complete_copy]
         if everything:
             catalogue.imports, catalogue.source_rows = past, self._source_rows()
-        else:
+        elif complete:
+            import_ids = stored_matches.imports_of(database, self._ids, tick)
             catalogue.imports = [_only_named(one) for one in past if one.id in import_ids]
         self._imports = {one.id for one in catalogue.imports}
         if not complete:
@@ -86,18 +95,32 @@ class Contents:
         catalogue.details = [one for one in catalogue.details if one.name in named]
 
     def matches(self) -> Iterator[NewMatch]:
-        named = cache(lambda side: tuple(self._labels[one] for one in side))
-        stored = stored_matches.read_in_pages(self._database, self._ids, self._tick, self._version)
-        for _, import_id, match in stored:
-            match.entered, match.sides = match.sides, tuple(map(named, match.players))
-            match.origin = (import_id, match.row) if import_id in self._imports else None
-            match.particulars = self._shown(match.particulars)
+        """Only those of a complete copy have their source and the names as entered."""
+        tick = stage(self._tick, 0, _MATCHES_SHARE) if self._everything else self._tick
+        stored = stored_matches.read_in_pages(
+            self._database, self._ids, tick, self._version, with_players=self._complete
+        )
+        for (_, import_id, match), sides in zip(stored, self._sides(), strict=True):
+            if self._complete:
+                match.entered = match.sides
+                match.origin = (import_id, match.row) if import_id in self._imports else None
+            match.sides = sides
+            if match.particulars.details:
+                match.particulars = self._shown(match.particulars)
             yield match
 
+    def _sides(self) -> Iterator[Lineups]:
+        """Each match's players, by their labels."""
+        for first in range(0, len(self._games), _PER_READ):
+            page = self._games.take(np.arange(first, min(first + _PER_READ, len(self._games))))
+            names = tuple(map(self._labels.__getitem__, page.player_ids[page.member].tolist()))
+            sides = tuple([names[start:end] for start, end in pairwise(page.member_start.tolist())])
+            yield from [sides[start:end] for start, end in pairwise(page.side_start.tolist())]
+
     def _source_rows(self) -> Iterator[ImportedRow]:
-        after = (0, 0)
-        while True:
-            self._tick(1)
+        after, tick = (0, 0), stage(self._tick, _MATCHES_SHARE, 1)
+        for done in count(0, _PER_READ):
+            tick(min(done / max(len(self._ids), 1), 1))  # There is about a row for each match.
             with self._database.read() as connection:
                 stored_matches.require_unchanged(connection, self._version)
                 page = copying.read_source_rows(connection, after, _PER_READ)

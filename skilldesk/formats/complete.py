@@ -19,7 +19,7 @@ _OURS = re.compile(r'"format"\s*:\s*"skilldesk"|"result_side"\s*:')
 _PREVIEW = ("Date", "Event", "Round", "Sides", "Result")
 
 
-def write_complete(path: Path, catalogue: Catalogue, matches: Iterable[NewMatch]) -> None:
+def write_complete(path: Path, catalogue: Catalogue, matches: Iterable[NewMatch], _finishing: Tick) -> None:
     from skilldesk.formats.complete_writer import write
 
     write(path, VERSION, catalogue, matches)

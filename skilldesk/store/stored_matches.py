@@ -8,7 +8,7 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import StoredMatch
 from skilldesk.domain.progress import Tick
 from skilldesk.store.database import Database
-from skilldesk.store.models import AppearanceRow, MatchRow, RoundRow
+from skilldesk.store.models import MatchRow, RoundRow
 from skilldesk.store.queries.bulk import among
 from skilldesk.store.queries.imports import version
 from skilldesk.store.queries.match_records import read_stored
@@ -38,24 +38,15 @@ def ids_on(connection: Connection, event_ids: Iterable[int], dates: Collection[s
     return list(connection.scalars(query.order_by(MatchRow.import_id, MatchRow.source_row, MatchRow.id)))
 
 
-def used_by(
-    database: Database, ids: Sequence[int], with_players: bool, tick: Tick
-) -> tuple[set[int], set[int], set[int]]:
-    """The ids of the matches' events, imports and players."""
-    events, imports, players = set[int](), set[int](), set[int]()
+def imports_of(database: Database, ids: Sequence[int], tick: Tick) -> set[int]:
+    """The ids of the imports that the matches came from."""
+    imports = set[int]()
     for first in range(0, len(ids), 10 * _PER_READ):
         tick(0)
-        page = ids[first : first + 10 * _PER_READ]
+        page = among(MatchRow.id, ids[first : first + 10 * _PER_READ])
         with database.read() as connection:
-            for found, column in ((events, MatchRow.event_id), (imports, MatchRow.import_id)):
-                found.update(connection.scalars(select(column).where(among(MatchRow.id, page)).distinct()))
-            if with_players:
-                players.update(
-                    connection.scalars(
-                        select(AppearanceRow.player_id).where(among(AppearanceRow.match_id, page)).distinct()
-                    )
-                )
-    return events, imports, players
+            imports.update(connection.scalars(select(MatchRow.import_id).where(page).distinct()))
+    return imports
 
 
 def require_unchanged(connection: Connection, as_of: int) -> None:
@@ -64,7 +55,7 @@ def require_unchanged(connection: Connection, as_of: int) -> None:
 
 
 def read_in_pages(
-    database: Database, ids: Sequence[int], tick: Tick, as_of: int | None = None
+    database: Database, ids: Sequence[int], tick: Tick, as_of: int | None = None, *, with_players: bool = True
 ) -> Iterator[StoredMatch]:
     """In the order of `ids`, in reads short enough not to hold up a save.
 
@@ -75,5 +66,5 @@ def read_in_pages(
         with database.read() as connection:
             if as_of is not None:
                 require_unchanged(connection, as_of)
-            page = read_stored(connection, ids[first : first + _PER_READ])
+            page = read_stored(connection, ids[first : first + _PER_READ], with_players=with_players)
         yield from page

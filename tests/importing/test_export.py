@@ -322,6 +322,22 @@ def test_a_cancelled_or_misnamed_export_leaves_the_old_file(archive, tmp_path):
     assert path.read_text() == "old"
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("at", [0.1, 0.86])
+def test_a_workbook_can_be_cancelled_while_it_is_filled_or_compressed(archive, tmp_path, monkeypatch, at):
+    archive.save_matches([win("Ann", "Bob")])
+    (out := tmp_path / "out").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(out))
+
+    def cancel(share):
+        if share >= at and len(list(out.iterdir())) > 1:
+            raise CancelledError
+
+    with pytest.raises(CancelledError):
+        archive.export(out / "out.xlsx", tick=cancel)
+    assert not list(out.iterdir())
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [

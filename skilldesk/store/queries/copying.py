@@ -41,8 +41,10 @@ def filled_fields(connection: Connection, ids: Sequence[int]) -> tuple[set[str],
     run, page = driver(connection).execute, (packed(ids),)
     filled = set[str]()
     for table, key, fields in (("matches", "id", _MATCH_FIELDS), ("sides", "match_id", _SIDE_FIELDS)):
-        tests = ", ".join(f"max([{column}] != '')" for column in fields.values())
-        found = run(f"SELECT {tests} FROM {table} WHERE {key} {_IN_PAGE}", page).fetchone()
+        tests = [f"[{column}] != ''" for column in fields.values()]
+        rows = f"{table} WHERE {key} {_IN_PAGE} AND ({' OR '.join(tests)})"
+        found = run(f"SELECT {', '.join(f'max({test})' for test in tests)} FROM {rows}", page).fetchone()
         filled.update(name for name, has in zip(fields, found, strict=True) if has)
-    details = f"SELECT DISTINCT key FROM matches, json_each(details) WHERE matches.id {_IN_PAGE}"
+    detailed = f"SELECT details FROM matches WHERE id {_IN_PAGE} AND details != '{{}}'"
+    details = f"SELECT DISTINCT key FROM ({detailed}), json_each(details)"
     return filled, {name for (name,) in run(details, page)}

@@ -1,10 +1,11 @@
 """Reading matches, a page at a time. Every match is read here."""
 
 import json
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Connection, Text, bindparam, func, select
@@ -23,25 +24,25 @@ from skilldesk.store.queries.players import read_players
 _PARTICULAR_COLUMNS = ", ".join(
     "ifnull(s.name, '')" if one == "stage" else f"m.[{one}]" for one in PARTICULARS
 )
+_PLAIN = "coalesce(time, stage_id, tie, draw_number) IS NULL AND court || [group] || m.details = '{}'"
+# Every column costs time on its way to Python, so the particulars, which most matches lack, are one.
 _MATCHES = f"""
     SELECT m.id, import_id, source_row, date, e.name, ifnull(r.name, ''), m.notes,
-           sport, status, result, result_side, margin, rated, counted, {_PARTICULAR_COLUMNS}
+           iif({_PLAIN}, NULL, json_array({_PARTICULAR_COLUMNS})),
+           sport, status, result, result_side, margin, rated, counted
     FROM json_each(?) AS wanted CROSS JOIN matches AS m ON m.id = wanted.value
     JOIN events AS e ON e.id = m.event_id
-    LEFT JOIN rounds AS r ON r.id = m.round_id LEFT JOIN stages AS s ON s.id = m.stage_id
-    ORDER BY wanted.key"""
-_OWN_COLUMNS, _RESULT_COLUMNS = slice(7), slice(7, 14)
+    LEFT JOIN rounds AS r ON r.id = m.round_id LEFT JOIN stages AS s ON s.id = m.stage_id"""
+_OWN_COLUMNS, _RESULT_COLUMNS = slice(8), slice(8, None)
+_FINISH = itemgetter(slice(1, None))
 _IN_PAGE = "match_id IN (SELECT value FROM json_each(?))"
 _LEADING = "AND (place <= 14 OR number <= 14)"
-_SIDES = (
-    f"SELECT match_id, number, {', '.join(Finish._fields)} FROM sides WHERE {_IN_PAGE} {{}} ORDER BY 1, 2"
-)
+_SIDES = f"""
+    SELECT match_id, {", ".join(Finish._fields)} FROM sides WHERE {_IN_PAGE} {{}} ORDER BY match_id, number"""
 _PLAYERS = f"""
-    SELECT match_id, side, player_id, entered_name FROM appearances WHERE {_IN_PAGE} {{}}
-    ORDER BY match_id, side, slot"""
-_OF_LEADERS = (
-    f"AND EXISTS (SELECT 1 FROM sides s WHERE (s.match_id, number) = (appearances.match_id, side) {_LEADING})"
-)
+    SELECT s.match_id, number, player_id, entered_name
+    FROM sides AS s LEFT JOIN appearances AS a ON a.match_id = s.match_id AND side = number
+    WHERE s.{_IN_PAGE} {{}} ORDER BY s.match_id, number, slot"""
 _OWNERS = (
     select(MatchRow.id, MatchRow.event_id, ImportRow.file_name)
     .outerjoin(ImportRow)
@@ -56,38 +57,43 @@ _LATEST = (
 
 
 def read_stored(
-    connection: Connection, ids: Sequence[int], *, only_leaders: bool = False
+    connection: Connection, ids: Sequence[int], *, only_leaders: bool = False, with_players: bool = True
 ) -> list[StoredMatch]:
-    """In the order of `ids`, skipping any that no longer exist. A race may be cut to its leaders."""
-    run, page = driver(connection).execute, (packed(ids),)
-    members: defaultdict[int, dict[int, tuple[list[int], list[str]]]] = defaultdict(dict)
-    ends: defaultdict[int, list[tuple[Any, ...]]] = defaultdict(list)
-    for side in run(_SIDES.format(_LEADING * only_leaders), page).fetchall():
-        members[side[0]][side[1]] = [], []
-        ends[side[0]].append(side[2:])
-    for match_id, number, player_id, name in run(
-        _PLAYERS.format(_OF_LEADERS * only_leaders), page
-    ).fetchall():
-        players, names = members[match_id][number]
-        players.append(player_id)
-        names.append(name)
-    stored = []
+    """In the order of `ids`, skipping any that no longer exist. A race may be cut to its leaders.
+
+    Without its players, which take as long to read as all the rest, a match has no `sides`.
+    """
+    run, page, which = driver(connection).execute, (packed(ids),), _LEADING * only_leaders
+    by_match = groupby(run(_SIDES.format(which), page).fetchall(), itemgetter(0))
+    ends = {match_id: tuple(map(_FINISH, sides)) for match_id, sides in by_match}
+    found = {}
     for row in run(_MATCHES, page).fetchall():
-        match_id, import_id, line, date, event, round_name, notes = row[_OWN_COLUMNS]
-        own = members[match_id].values()
-        match = NewMatch(
-            tuple([tuple(names) for _, names in own]),
-            _result(tuple(ends[match_id]), *row[_RESULT_COLUMNS]),
-            date,
-            event,
-            round_name,
-            notes,
-            _particulars(row[_RESULT_COLUMNS.stop :]),
-            line or 0,
-            players=tuple([tuple(players) for players, _ in own]),
-        )
-        stored.append(StoredMatch(match_id, import_id, match))
-    return stored
+        match_id, import_id, line, date, event, round_name, notes, more = row[_OWN_COLUMNS]
+        result = _result(ends.get(match_id, ()), *row[_RESULT_COLUMNS])
+        particulars = _particulars(more) if more else NO_PARTICULARS
+        match = NewMatch((), result, date, event, round_name, notes, particulars, line or 0)
+        found[match_id] = StoredMatch(match_id, import_id, match)
+    if with_players:
+        _add_players(found, run(_PLAYERS.format(which), page).fetchall())
+    return [found[match_id] for match_id in ids if match_id in found]
+
+
+def _add_players(found: Mapping[int, StoredMatch], rows: Sequence[tuple[Any, ...]]) -> None:
+    """A side that waits for its players has one row, without any."""
+    for match_id, appearances in groupby(rows, itemgetter(0)):
+        players: list[list[int]] = []
+        names: list[list[str]] = []
+        last = None
+        for _, side, player_id, name in appearances:
+            if side != last:
+                last = side
+                players.append([])
+                names.append([])
+            if player_id is not None:
+                players[-1].append(player_id)
+                names[-1].append(name)
+        if stored := found.get(match_id):
+            stored.match.sides, stored.match.players = tuple(map(tuple, names)), tuple(map(tuple, players))
 
 
 @lru_cache(1 << 12)
@@ -109,8 +115,8 @@ def _result(
 
 
 @lru_cache(1 << 12)
-def _particulars(columns: tuple[Any, ...]) -> Particulars:
-    values = dict(zip(PARTICULARS, columns, strict=True))
+def _particulars(columns: str) -> Particulars:
+    values = dict(zip(PARTICULARS, json.loads(columns), strict=True))
     found = Particulars(**values | {"details": json.loads(values["details"])})
     return NO_PARTICULARS if found == NO_PARTICULARS else found
 
