@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from skilldesk.domain.dates import checked_period, show_date
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
+from skilldesk.domain.progress import Tick
 from skilldesk.domain.records import Change, Event, Selection
 from skilldesk.gui.basics import button, choice_box, label, named, row
 from skilldesk.gui.detail_filter import DetailFilter
@@ -22,21 +23,21 @@ class FilterBar(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._lane = workspace.lane()
+        self._lane, self._sizing = workspace.lane(), workspace.lane()
+        self._has_both_sizes, self._sizes_are_stale = False, True
         self._events: list[Event] = []
         self.sport, self.series = choice_box("Sport", 10), choice_box("Series", 14)
-        self.event_name, self.side_size = choice_box("Event", 20), choice_box("Singles or doubles", 15)
+        self.event_name, self.side_size = choice_box("Event", 22), choice_box("Singles or doubles", 15)
         self.side_size.addItems(["Singles and doubles", "Singles", "Doubles"])
         self.since = named(QLineEdit(placeholderText="From date"), "From date")
         self.until = named(QLineEdit(placeholderText="To date"), "To date")
         self.problem = label(role="error")
-        self.clear = button("Clear", partial(workspace.select, Selection()))
+        self.clear = button("Clear", partial(workspace.select, Selection()), "Look at all the matches again")
         boxes = (self.sport, self.series, self.event_name)
         self.details = DetailFilter(workspace)
         layout = row(*boxes, self.since, self.until, self.side_size, self.details, self.clear)
         layout.addWidget(self.problem, 1)
         self.setLayout(layout)
-        self.setFocusProxy(self.sport)
         for box in (*boxes, self.side_size):
             box.activated.connect(self._read)
         for field in (self.since, self.until):
@@ -50,10 +51,31 @@ class FilterBar(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.details.refresh()
+        self._look_at_sizes()
 
     def _on_change(self, change: Change) -> None:
         if change.tables & {"events", "series"}:
             self._load()
+        if "matches" in change.tables:
+            self._sizes_are_stale = True
+            self._look_at_sizes()
+
+    def _look_at_sizes(self) -> None:
+        """Only while the bar shows, so that typing results on a page without it costs nothing."""
+
+        def has_both(tick: Tick) -> bool:
+            games = self._workspace.archive.snapshot(tick).games
+            sizes = games.member_start[1:] - games.member_start[:-1]
+            return bool((sizes > 1).any() and (sizes == 1).any())
+
+        def take(found: bool) -> None:
+            self._has_both_sizes = found
+            self._show_what_narrows()
+
+        if self._sizes_are_stale and self.isVisible():
+            self._sizes_are_stale = False
+            # The page reads the same matches, and says why if it cannot.
+            self._sizing.run("Reading matches", has_both, take, lambda _error: None)
 
     def _load(self) -> None:
         archive = self._workspace.archive
@@ -108,8 +130,24 @@ class FilterBar(QWidget):
         self.since.setText(show_date(selection.since))
         self.until.setText(show_date(selection.until))
         self.side_size.setCurrentIndex(selection.side_size or 0)
-        self.clear.setEnabled(selection != Selection())
         self.problem.clear()
+        self._show_what_narrows()
+
+    def _show_what_narrows(self) -> None:
+        """A box is left out if no choice in it would change anything, unless it holds a choice already."""
+        selection, events = self._workspace.selection, self._events
+        for part, is_useful in (
+            (self.sport, selection.sport or len({event.sport for event in events}) > 1),
+            (self.series, selection.series or len({event.series for event in events}) > 1),
+            (self.side_size, selection.side_size or self._has_both_sizes),
+            (self.clear, selection != Selection()),
+        ):
+            if part.hasFocus() and not is_useful:
+                self.event_name.setFocus()
+            part.setVisible(bool(is_useful))
+
+    def setFocus(self, *_reason: object) -> None:
+        next(box for box in (self.sport, self.series, self.event_name) if not box.isHidden()).setFocus()
 
 
 def _chosen(box: QComboBox) -> tuple[str, ...]:

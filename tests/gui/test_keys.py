@@ -106,7 +106,7 @@ def test_searching_passes_over_a_missing_page(window, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize(
     ("keys", "stops"),
-    [("Ctrl+2", ["Matches", "Pages", "Sport"]), ("Ctrl+7", ["Side 2", "Players present", "Pages", "Engine"])],
+    [("Ctrl+2", ["Matches", "Pages", "Event"]), ("Ctrl+7", ["Side 2", "Players present", "Pages", "Engine"])],
 )
 def test_tab_goes_round_the_whole_page(window, club, keys, stops):
     press(keys)

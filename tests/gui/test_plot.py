@@ -2,14 +2,17 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from skilldesk.gui.widgets import plot_saving
 from skilldesk.gui.widgets.plot import Plot
 from skilldesk.presentation.charts import Axis, Band, Bars, Chart, Dots, Line, Rules, Text
 from skilldesk.presentation.colours import SERIES
-from tests.gui.driver import click_plot
+from skilldesk.presentation.tables import delimited
+from tests.gui.driver import click_plot, press, type_text
 
 
 @pytest.fixture
@@ -42,12 +45,60 @@ def long_table(count):
     return Chart("", y=Axis(rows=[f"Row {at}" for at in range(count)], span=(-0.6, 9.6)), marks=[dots])
 
 
-def test_a_plot_saves_as_png_and_svg(plot, tmp_path):
+def choose(plot, text):
+    next(action for action in plot.view.actions() if action.text() == text).trigger()
+    QApplication.processEvents()
+
+
+def test_a_plot_saves_at_a_chosen_size_under_a_title(plot, tmp_path, monkeypatch):
     plot.show_chart(Chart("Line", marks=[Line(values(1, 2), values(3, 4), name="<i>Ann")]))
-    plot.save(tmp_path / "plot.png")
-    plot.save(tmp_path / "plot.svg")
-    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
-    assert "&lt;i&gt;Ann" in (tmp_path / "plot.svg").read_text()
+    for name, typed in (("plot.png", ("Club", "900", "700")), ("plot.svg", ("<b>Club",))):
+        monkeypatch.setattr(plot_saving, "ask_new_file", lambda *_, name=name: tmp_path / name)
+        choose(plot, "Save as a picture…")
+        for text in typed:
+            press("Ctrl+A")
+            type_text(text)
+            press("Tab")
+        press("Ctrl+Return")
+    assert QImage(str(tmp_path / "plot.png")).size() == QSize(900, 700)
+    drawing = (tmp_path / "plot.svg").read_text()
+    assert 'viewBox="0 0 450 350"' in drawing
+    assert ">&lt;i&gt;Ann</text>" in drawing and ">&lt;b&gt;Club</text>" in drawing
+
+
+def test_a_line_is_as_thick_in_a_fine_picture_as_on_the_screen(plot):
+    line = Line(values(0, 2), values(1, 1), width=6)
+    plot.show_chart(Chart("", Axis(hidden=True), Axis(hidden=True), [line]))
+    choose(plot, "Copy the picture")
+    image = QApplication.clipboard().image()
+    down = [image.pixelColor(500, y).name() for y in range(image.height())]
+    assert (image.width(), down.count(SERIES[0])) in ((1000, 11), (1000, 12))
+
+
+def test_the_numbers_are_copied_with_names_dates_and_ranges(plot):
+    days = values(0, 365)
+    marks = [Band(days, values(1, 2), values(5, 6)), Line(days, values(3, 4.5), name="=Ann")]
+    for chart, copied in (
+        (long_table(2), [["Name", "", "From", "To"], ["Row 0", 0, -1, 1], ["Row 1", -1, -2, 0]]),
+        (
+            Chart("", Axis("Date", "date"), Axis("Rating"), marks),
+            [
+                ["Name", "Date", "Rating", "From", "To"],
+                ["=Ann", "1970-01-01", 3, 1, 5],
+                ["=Ann", "1971-01-01", 4.5, 2, 6],
+            ],
+        ),
+    ):
+        plot.show_chart(chart)
+        choose(plot, "Copy the numbers")
+        floats = [[float(cell) if isinstance(cell, int) else cell for cell in row] for row in copied]
+        assert QApplication.clipboard().text() == delimited(floats, "\t")
+
+
+def test_an_axis_title_is_shortened_to_the_room_that_it_has(plot):
+    plot.show_chart(Chart("", y=Axis("A very long title " * 9)))
+    QApplication.processEvents()
+    assert 300 < plot.item.getAxis("left").label.boundingRect().width() < plot.height()
 
 
 def test_an_axis_shows_small_numbers_as_they_are(plot):
@@ -73,7 +124,7 @@ def test_every_kind_of_mark_is_drawn_where_it_belongs(plot):
 def test_a_long_table_opens_on_its_top_and_draws_only_what_fits(plot):
     plot.show_chart(long_table(50_000))
     assert labels(plot, "left") == [f"Row {at}" for at in range(10)]
-    next(action for action in plot.view.actions() if action.text() == "Show every row").trigger()
+    choose(plot, "Show every row")
     assert 50 < len(plot.drawn[0].x) < 140
     assert plot.item.viewRange()[0][0] < -49_999
     plot.reset_zoom()

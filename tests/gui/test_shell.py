@@ -107,10 +107,10 @@ def test_the_filter_bar_selects_and_explains_a_bad_date(window, archive):
     archive.save_event(Event(0, "Cup", "golf"))
     window.show_archive(archive, "Matches")
     settle(window)
-    press("Ctrl+L", "Down", "Tab", "Tab", "Down", "Tab")
+    press("Ctrl+L", "Down", "Tab")
     type_text("Sep 2016")
     press("Tab")
-    chosen = Selection("golf", ("Cup",), since="2016-09")
+    chosen = Selection(events=("Cup",), since="2016-09")
     assert window.workspace.selection == chosen
     type_text("31/2/2017")
     press("Return")
@@ -120,6 +120,25 @@ def test_the_filter_bar_selects_and_explains_a_bad_date(window, archive):
     archive.undo()
     settle(window)
     assert window.workspace.selection == Selection(since="2016-09")
+
+
+def test_the_filter_bar_offers_only_what_would_narrow(window, archive):
+    archive.add("Ann beat Bob", event="Club", sport="other")
+    window.show_archive(archive, "Matches")
+    bar = window.desk.filter_bar
+
+    def shown():
+        settle(window)
+        return [one for one in (bar.sport, bar.series, bar.side_size, bar.clear) if one.isVisible()]
+
+    assert shown() == []
+    archive.add("Ann/Cy beat Bob/Di", event="Club")
+    assert shown() == [bar.side_size]
+    archive.save_event(Event(0, "Cup", "golf"))
+    assert shown() == [bar.sport, bar.side_size]
+    press("Ctrl+L", "G")
+    assert window.workspace.selection == Selection("golf")
+    assert shown() == [bar.sport, bar.side_size, bar.clear]
 
 
 def test_a_long_write_can_be_cancelled_and_leaves_nothing(window, archive):

@@ -13,6 +13,8 @@ from skilldesk.presentation.cells import Kind
 from skilldesk.presentation.charts import Axis, Band, Chart, Dots, Line, Mark, Rules, Text
 from skilldesk.presentation.charts.marks import evenly
 from skilldesk.presentation.colours import BLUE, GREY, ORANGE, SERIES
+from skilldesk.presentation.columns import Column
+from skilldesk.presentation.tables import Table
 
 if TYPE_CHECKING:
     from skilldesk.analysis.distributions.simulation import Simulation
@@ -22,6 +24,7 @@ MOST_OVERLAID = 6
 """More densities than this are stacked, unless the user says otherwise."""
 _PAPER_AXIS = "Skill, with the best at 1, luck included"
 _CORRECTED_AXIS = "True skill against the average (a lead of 1 wins 73%)"
+_TITLE, _HEIGHT = "How skill is spread", "How common"
 _MOST_NAMED = 12
 _STACKED_HEIGHT = 1.7
 """How many rows the tallest of the stacked densities covers."""
@@ -50,7 +53,7 @@ def density_chart(group: Distribution) -> Chart:
         kind=Kind.PLAYER,
         ids=group.player_ids,
     )
-    return Chart("Skill density", Axis(_PAPER_AXIS), Axis("Density"), [*_filled(curve, BLUE), ticks], "x")
+    return Chart(_TITLE, Axis(_PAPER_AXIS), Axis(_HEIGHT), [*_filled(curve, BLUE), ticks], "x")
 
 
 def densities_chart(
@@ -65,7 +68,7 @@ def densities_chart(
     }
     title = _CORRECTED_AXIS if corrected else _PAPER_AXIS
     if not curves:
-        return Chart("Skill densities", Axis(title), Axis("Density"))
+        return Chart(_TITLE, Axis(title), Axis(_HEIGHT))
     peaks = [float(curve.y.max()) for curve in curves.values()]
     # A group of nearly equal players has a very tall peak. It is cut off, so that the others stay readable.
     top = min(max(peaks), 2.5 * float(np.median(peaks)))
@@ -88,8 +91,16 @@ def densities_chart(
     if stacked:
         up = Axis(rows=[groups[index].name for index in curves], span=(-_STACKED_HEIGHT - 0.1, row + 0.4))
     else:
-        up = Axis("Density", span=(0, 1.04 * top))
-    return Chart("Skill densities", Axis(title, span=(seen.min(), seen.max())), up, marks)
+        up = Axis(_HEIGHT, span=(0, 1.04 * top))
+    named = [(groups[index].name, curve) for index, curve in curves.items()]
+    across = Axis(title, span=(seen.min(), seen.max()))
+    return Chart(_TITLE, across, up, marks, numbers=partial(_curves_table, title, named))
+
+
+def _curves_table(across: str, curves: Sequence[tuple[str, Curve]]) -> Table:
+    columns = (Column("group", "Group"), Column("skill", across), Column("density", "Density"))
+    rows = [(name, *point) for name, curve in curves for point in np.c_[curve.x, curve.y].round(6).tolist()]
+    return Table(columns, rows)
 
 
 def _density_at(name: str, curve: Curve, at: int) -> str:
@@ -125,7 +136,7 @@ SCORE = Figure(
 def figures_chart(groups: Sequence[Distribution], figure: Figure, chosen: int | None = None) -> Chart:
     """Over time where the groups follow one another, and otherwise in rows. Dots refer to groups by index."""
     years = np.array([group.year for group in groups], dtype=np.float64)
-    over_time = bool(np.ptp(years) > (0.5 if len(groups) <= _MOST_NAMED else 0))
+    over_time = bool(np.ptp(years) > (1.5 if len(groups) <= MOST_CURVES else 0))
     indices, few = np.arange(len(groups)), len(groups) <= 2 * MOST_CURVES
     rows = indices.astype(np.float64)
     value = np.array(list(map(figure.value, groups)), dtype=np.float64)
@@ -153,10 +164,10 @@ def figures_chart(groups: Sequence[Distribution], figure: Figure, chosen: int | 
     )
     if over_time:
         marks.append(dots(years, value, low=low, high=high))
-        axes = Axis("Year"), Axis(f"{figure.title} (90%)")
+        axes = Axis("Year"), Axis(figure.title)
     else:
         marks.append(dots(value, rows, left=low, right=high))
-        axes = Axis(f"{figure.title}, with its 90% range"), Axis(rows=[group.name for group in groups])
+        axes = Axis(f"{figure.title}, with its range"), Axis(rows=[group.name for group in groups])
     return Chart(figure.title, *axes, marks)
 
 

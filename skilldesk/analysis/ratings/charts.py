@@ -59,9 +59,8 @@ def history_chart(found: RatingHistory) -> Chart:
             )
         elif count < _FEW_POINTS:
             marks.append(Dots(time, career.scale, colour=colour, size=5))
-    banded = any(career.scale_low is not None for career in found.players)
     across = Axis("Date", "date") if found.dated else Axis("Match number")
-    return Chart("Rating history", across, Axis("Rating and its range" if banded else "Rating"), marks, "x")
+    return Chart("Rating history", across, Axis("Rating"), marks, "x")
 
 
 def _moment(found: RatingHistory, career: Career, at: int) -> str:
@@ -92,8 +91,8 @@ def error_chart(curve: ErrorCurve, penalty: float) -> Chart:
     lowest = float(curve.error.min())
     room = max(curve.equal_error - lowest, 0.01 * lowest) or 1
     height = room * float(np.clip((curve.error.max() - lowest) / room, 1.2, 3))
-    up = Axis("Error on unseen matches", span=(lowest - 0.2 * height, lowest + height))
-    return Chart("Leave-one-out error", Axis("Penalty", "log"), up, marks, "x")
+    up = Axis("Error", span=(lowest - 0.2 * height, lowest + height))
+    return Chart("Error on unseen matches", Axis("Pull to the average", "log"), up, marks, "x")
 
 
 def residuals_chart(scrutiny: Scrutiny, sport: Sport) -> Chart:
@@ -104,4 +103,6 @@ def residuals_chart(scrutiny: Scrutiny, sport: Sport) -> Chart:
         return f"Expected lead {expected[at]:z.3g}, actual {expected[at] + residual[at]:z.3g}"
 
     dots = Dots(expected, residual, size=5, opacity=0.5, tip=tip)
-    return Chart("Residuals", Axis(f"Expected lead ({unit})"), Axis("Actual less expected"), [dots])
+    return Chart(
+        "Actual margins less those expected", Axis(f"Expected lead ({unit})"), Axis("Missed by"), [dots]
+    )

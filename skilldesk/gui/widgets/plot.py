@@ -1,32 +1,32 @@
-"""A chart in the window, with tips, clicks, zooming, the current look, and saving as PNG or SVG."""
+"""A chart in the window, with tips, clicks, zooming, the current look, copying and saving."""
 
 import dataclasses
 import html
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QBuffer, QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCursor, QImage, QPainter, QResizeEvent
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
-from skilldesk.domain.errors import SkillDeskError
-from skilldesk.domain.files import write_file
 from skilldesk.gui import theme
 from skilldesk.gui.basics import column, tooltip
-from skilldesk.gui.dialogs import ask_new_file, show_error
 from skilldesk.gui.widgets.plot_items import Ruler, items_of, legend_sample
+from skilldesk.gui.widgets.plot_saving import SavePlotDialog
 from skilldesk.presentation.charts import Band, Chart, Dots, Hit, Line, Mark
 from skilldesk.presentation.charts.axes import ROW_PIXELS, shortened
 from skilldesk.presentation.charts.marks import evenly
+from skilldesk.presentation.charts.numbers import numbers_of
 from skilldesk.presentation.colours import ORANGE
+from skilldesk.presentation.tables import delimited
 
 _MOST_POINTS = 600
 """Of a mark, in view. Smooth lines two pixels wide are slow to draw, so longer ones are thinned."""
 _LEAST_ROW_PIXELS, _FEWEST_ROWS = 3, 4
 _LONGEST_NAME, _LEGEND_SAMPLE_PIXELS = 28, 46
+_PICTURE_DENSITY, _TITLE_PIXELS = 2, 36
 
 
 class Plot(QWidget):
@@ -35,8 +35,10 @@ class Plot(QWidget):
     record_clicked = Signal(int)
     """The id of the record nearest to a click."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, density: float | None = None) -> None:
+        """`density` is the pixel ratio to draw for, if not the screen's."""
         super().__init__(accessibleName=name)
+        self._density = density
         self.chart = Chart(name)
         self.drawn: list[Mark] = []
         """The chart's marks as they are on screen, and then the highlighted dot."""
@@ -55,7 +57,12 @@ class Plot(QWidget):
         self.setFocusProxy(self.view)
         self._follow_look()
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        for text, act in (("Save as PNG or SVG…", self._ask_and_save), ("Reset zoom", self.reset_zoom)):
+        for text, act in (
+            ("Save as a picture…", lambda: SavePlotDialog(self, self.chart.title, self.picture).start()),
+            ("Copy the picture", self._copy_picture),
+            ("Copy the numbers", self._copy_numbers),
+            ("Reset zoom", self.reset_zoom),
+        ):
             action = QAction(text, self)
             action.triggered.connect(act)
             self.view.addAction(action)
@@ -81,7 +88,7 @@ class Plot(QWidget):
         self.chart, self._highlighted, self._drawing = chart, [], True
         self._rulers["bottom"].show_axis(chart.x)
         self._rulers["left"].show_axis(chart.y)
-        self._samples = {mark.name: legend_sample(mark) for mark in chart.legend}
+        self._samples = {mark.name: legend_sample(mark, self.density) for mark in chart.legend}
         for sample in self._samples.values():
             sample.visibleChanged.connect(self._draw)
         self._fill_legend()
@@ -127,8 +134,16 @@ class Plot(QWidget):
         return self.chart.hit(x, y, *self.item.viewRange())
 
     @property
+    def density(self) -> float:
+        return self._density or self.devicePixelRatioF()
+
+    @property
     def _x_follows_rows(self) -> bool:
         return self.chart.y.rows is not None and self.chart.x.span is None
+
+    @property
+    def _hidden(self) -> set[str]:
+        return {name for name, sample in self._samples.items() if not sample.isVisible()}
 
     def _follow_size(self) -> None:
         if self._x_follows_rows and self.item.viewRange()[1] == self._opened_on:
@@ -145,14 +160,13 @@ class Plot(QWidget):
 
     def _draw(self) -> None:
         self._drawing = True  # Drawing can move the axes, which must not start another drawing.
-        hidden = {name for name, sample in self._samples.items() if not sample.isVisible()}
-        self.drawn = [self._in_view(mark) for mark in self.chart.placed if mark.name not in hidden]
+        self.drawn = [self._in_view(mark) for mark in self.chart.placed if mark.name not in self._hidden]
         if self._x_follows_rows:
             self.item.setXRange(*self.chart.x_span(self.drawn), padding=0)
         self.drawn += self._highlighted
         self.item.clear()
         for mark in self.drawn:
-            for item in items_of(mark):
+            for item in items_of(mark, self.density):
                 self.item.addItem(item, ignoreBounds=True)
         self._mark_out_axes()
         self._drawing = False
@@ -192,43 +206,84 @@ class Plot(QWidget):
         super().resizeEvent(event)
         self._fill_legend()
 
-    def picture(self, kind: str) -> bytes:
-        """The plot as `png` or `svg`. pyqtgraph's own SVG exporter fails on current PySide6."""
-        buffer, size = QBuffer(), self.view.size()
+    def picture(self, kind: str, size: QSize | None = None, title: str = "") -> bytes:
+        """The part in view, as `png` or `svg`. pyqtgraph's own SVG exporter fails on current PySide6."""
+        size = size or self.size() * _PICTURE_DENSITY
+        whole = QRectF(0, 0, size.width() / _PICTURE_DENSITY, size.height() / _PICTURE_DENSITY)
+        area = whole.adjusted(0, _TITLE_PIXELS * bool(title), 0, 0)
+        twin = self._twin(area.size().toSize(), 1 if kind == "svg" else _PICTURE_DENSITY)
+        buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         if kind == "svg":
             drawing = QSvgGenerator()
             drawing.setOutputDevice(buffer)
             drawing.setResolution(self.logicalDpiX())
-            drawing.setSize(size)
-            drawing.setViewBox(self.view.rect())
-            drawing.setTitle(self.accessibleName())
-            self._paint(QPainter(drawing), QRectF(self.view.rect()))
+            drawing.setSize(whole.size().toSize())
+            drawing.setViewBox(whole)
+            drawing.setTitle(title or self.accessibleName())
+            twin._paint(QPainter(drawing), whole, area, title)
         else:
-            image = QImage(size * 2, QImage.Format.Format_RGB32)
-            image.setDevicePixelRatio(2)
-            self._paint(QPainter(image), QRectF(self.view.rect()))
+            image = QImage(size, QImage.Format.Format_RGB32)
+            image.setDevicePixelRatio(_PICTURE_DENSITY)
+            twin._paint(QPainter(image), whole, area, title)
             image.save(buffer, "PNG")  # type: ignore[call-overload]
+        twin.close()
+        twin.deleteLater()
         return bytes(buffer.data().data())
 
-    def save(self, path: Path, *, replace: bool = False) -> None:
-        write_file(path, self.picture("svg" if path.suffix.lower() == ".svg" else "png"), replace=replace)
+    def _twin(self, size: QSize, density: float) -> "Plot":
+        """The same view, laid out afresh at another size and never shown."""
+        twin = Plot(self.accessibleName(), density)
+        twin.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        twin.resize(size)
+        twin.show()
+        marks = [mark for mark in self.chart.marks if mark.name not in self._hidden]
+        twin.show_chart(dataclasses.replace(self.chart, marks=marks))
+        across, up = self.item.viewRange()
+        # A plot of rows that has not been moved opens on as many as the new size can name.
+        if not (self._x_follows_rows and up == self._opened_on):
+            twin.item.setRange(xRange=across, yRange=up, padding=0)
+        twin._highlighted = self._highlighted
+        for _ in range(2):  # The names' width and the room for ticks depend on each other.
+            twin.view.scene().prepareForPaint()
+            twin.item.layout.activate()
+            twin._draw()
+        return twin
+
+    def _copy_picture(self) -> None:
+        QApplication.clipboard().setImage(QImage.fromData(self.picture("png", title=self.chart.title)))
+
+    def _copy_numbers(self) -> None:
+        table = numbers_of(self.chart)
+        QApplication.clipboard().setText(delimited([[one.title for one in table.columns], *table.rows], "\t"))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange and self.layout():
+            self.show_chart(self.chart, keep_zoom=True)
+        return super().event(event)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange) and self.layout():
             self._follow_look()
         super().changeEvent(event)
 
-    def _paint(self, painter: QPainter, area: QRectF) -> None:
+    def _paint(self, painter: QPainter, whole: QRectF, area: QRectF, title: str) -> None:
         """In export mode markers are drawn as shapes, not from pyqtgraph's cache of pixels."""
         exporting = [item for item in self.view.scene().items() if hasattr(item, "setExportMode")]
         for item in exporting:
             item.setExportMode(True, {"antialias": True, "painter": painter})
         with painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(area, self.view.backgroundBrush())
+            painter.fillRect(whole, self.view.backgroundBrush())
             self.view.scene().prepareForPaint()
-            self.view.scene().render(painter, area, area)
+            self.view.scene().render(painter, area, QRectF(self.view.rect()))
+            font, room = self.font(), QRectF(14, 6, whole.width() - 28, _TITLE_PIXELS - 6)
+            font.setPixelSize(_TITLE_PIXELS // 2)
+            font.setBold(True)
+            painter.setFont(font)
+            painter.setPen(theme.colour("text"))
+            fitted = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, int(room.width()))
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, fitted)
         for item in exporting:
             item.setExportMode(False)
 
@@ -240,14 +295,6 @@ class Plot(QWidget):
         for ruler in self._rulers.values():
             ruler.setPen(theme.colour("muted"))
             ruler.setTextPen(theme.colour("muted"))
-
-    def _ask_and_save(self) -> None:
-        kinds = {"png": "Picture", "svg": "Drawing"}
-        if path := ask_new_file(self, "Save plot", self.accessibleName(), kinds):
-            try:
-                self.save(path, replace=True)  # The dialog has asked.
-            except SkillDeskError as error:
-                show_error(self, error)
 
     def _hit_at(self, position: QPointF) -> Hit | None:
         if not self.item.vb.sceneBoundingRect().contains(position):

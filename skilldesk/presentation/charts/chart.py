@@ -1,6 +1,6 @@
 """A chart, what it opens on, and what the pointer is over."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -11,6 +11,7 @@ from skilldesk.domain.games import Floats
 from skilldesk.presentation.cells import Kind
 from skilldesk.presentation.charts.axes import Axis
 from skilldesk.presentation.charts.marks import Bars, Dots, Mark
+from skilldesk.presentation.tables import Table
 
 Span = tuple[float, float]
 """From low to high, in the units of `Axis.placed`."""
@@ -33,6 +34,8 @@ class Chart:
     """Later marks are drawn over earlier ones."""
     pointing: Literal["x", "y", "xy"] = "xy"
     """Which distance finds the nearest point. By `x`, every mark tells of its own nearest point."""
+    numbers: Callable[[], Table] | None = None
+    """What to copy for a spreadsheet, where the marks' own positions would not say it."""
 
     @cached_property
     def placed(self) -> list[Mark]:
