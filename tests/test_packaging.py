@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -64,3 +65,21 @@ def test_the_bundles_notices_name_every_library_with_its_licence():
     assert {"numpy", "gacrux", "networkx", "shiboken6"} <= found.keys()
     assert "pytest" not in found
     assert all(text.count("\n") > 1 for text in found.values())
+
+
+def test_the_notices_hold_qts_licences_in_full_and_those_of_what_else_was_gathered():
+    from scripts.licences import notices
+
+    text = notices(["_pytest.main"])
+    assert "GNU LESSER GENERAL PUBLIC LICENSE" in text
+    assert "17. Interpretation of Sections 15 and 16." in text
+    assert f"\npytest {pytest.__version__}\n" in text
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-query"), reason="only Debian's packages can be asked for notices")
+def test_a_system_library_brings_its_notice_and_the_licence_that_it_refers_to():
+    from scripts.licences import system_notices
+
+    own, *shared = system_notices([str(next(Path("/usr/lib").glob("*/libglib-2.0.so.0")))])
+    assert own.startswith("libglib2.0-0")
+    assert any("GNU LESSER GENERAL PUBLIC LICENSE" in text for text in shared)
