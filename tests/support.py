@@ -1,6 +1,7 @@
 """Test data, and ways to make and compare archives."""
 
 import sqlite3
+import sys
 from contextlib import closing
 from itertools import combinations
 from pathlib import Path
@@ -13,6 +14,12 @@ from skilldesk.domain.results import Finish, Result
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 RYDER_CUP = ROOT / "resources" / "samples" / "ryder-cup-2016.csv"
+
+WINDOWS = sys.platform == "win32"
+moves_an_open_file = pytest.mark.skipif(WINDOWS, reason="only POSIX can move or delete an open file")
+makes_links = pytest.mark.skipif(
+    WINDOWS, reason="Wine has no symbolic links; Windows needs a privilege"
+)
 
 
 def shared(name):

@@ -15,7 +15,7 @@ from skilldesk.store.file import connection, soundness
 from skilldesk.store.file.connection import driver
 from tests.safety import flips
 from tests.safety.files import club, count, damage, leaves, no_room_beyond, sql
-from tests.support import ROOT, contents, win
+from tests.support import ROOT, WINDOWS, contents, moves_an_open_file, win
 
 
 def another_database(path):
@@ -171,6 +171,7 @@ def test_a_full_disk_leaves_no_half_of_a_backup_or_of_a_new_archive(tmp_path, ru
     assert len(list(skilldesk.backups(path)[0].path.parent.iterdir())) == 2
 
 
+@moves_an_open_file
 @pytest.mark.parametrize("fate", ["moved", "deleted", "replaced"])
 def test_a_file_that_goes_while_open_takes_no_write_and_can_still_be_copied(tmp_path, fate):
     path, other = club(tmp_path / "club.skilldesk"), club(tmp_path / "other.skilldesk", 7)
@@ -186,6 +187,7 @@ def test_a_file_that_goes_while_open_takes_no_write_and_can_still_be_copied(tmp_
     assert count(path) == 7 if fate == "replaced" else not path.exists()
 
 
+@moves_an_open_file
 def test_a_file_that_is_put_back_carries_on(archive, tmp_path):
     away = archive.path.rename(tmp_path / "away")
     with pytest.raises(errors.MovedArchiveError):
@@ -278,6 +280,8 @@ def test_another_programs_lock_is_explained_and_passes(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ["two words", "100%20 a%", "what?mode=ro#x", "Клуб 東京", "[a]*'b'"])
 def test_odd_paths_work(tmp_path, run, monkeypatch, name):
+    if WINDOWS:  # It allows neither sign in a name.
+        name = name.replace("?", "&").replace("*", "$")
     monkeypatch.setenv("SKILLDESK_HOME", str(tmp_path / f"home {name}"))
     (tmp_path / name).mkdir()
     path = tmp_path / name / f"{name}.skilldesk"

@@ -9,7 +9,7 @@ import skilldesk
 from skilldesk.domain.errors import ExistingFileError, InputError
 from skilldesk.domain.files import data_folder, replacing, write_file
 from tests.safety.files import club, count
-from tests.support import win
+from tests.support import makes_links, win
 
 SOURCE = "Winner,Loser,Table\nAnn,Bob,by the window\n"
 
@@ -48,15 +48,21 @@ def test_a_weekly_export_goes_on_until_someone_changes_the_file(path, suffix):
 
 def test_an_archive_is_never_replaced_whatever_its_name(path, tmp_path, run):
     disguised = shutil.copy(path, tmp_path / "old.json")
+    assert run("export", path, disguised, "--replace").exit_code == 1
+    assert count(disguised) == 3
+
+
+@makes_links
+def test_an_archive_is_never_replaced_through_a_link(path, tmp_path, run):
     (link := tmp_path / "link.csv").symlink_to(path)
-    for out in (disguised, link):
-        assert run("export", path, out, "--replace").exit_code == 1
-        assert count(out) == 3
+    assert run("export", path, link, "--replace").exit_code == 1
+    assert count(link) == 3
     path.write_bytes(b"an archive whose start is damaged")
     with pytest.raises(InputError, match="is an archive"):
         write_file(link, b"text", replace=True)
 
 
+@makes_links
 def test_permissions_and_links_are_kept(tmp_path):
     (private := tmp_path / "private.csv").touch(0o600)
     (link := tmp_path / "link.csv").symlink_to(private)
@@ -67,6 +73,12 @@ def test_permissions_and_links_are_kept(tmp_path):
     private.chmod(0o400)
     with pytest.raises(InputError, match="read-only"):
         write_file(link, b"newer", replace=True)
+
+
+def test_a_read_only_file_is_kept(tmp_path):
+    (out := tmp_path / "table.csv").touch(0o400)
+    with pytest.raises(InputError, match="read-only"):
+        write_file(out, b"new", replace=True)
 
 
 def test_a_file_saved_while_the_draft_is_written_is_kept(tmp_path):
