@@ -5,6 +5,7 @@ import click
 SUITES = [
     "imports",
     "window",
+    "against_release",
     "interfaces",
     "engines",
     "scaling",

@@ -1,5 +1,6 @@
 """The window. All Qt is here."""
 
+import builtins
 import gc
 import sys
 from collections.abc import Sequence
@@ -9,9 +10,10 @@ from pathlib import Path
 
 def launch(paths: Sequence[Path]) -> None:
     gc.disable()  # Collections only slow start-up, and `app.prepare` takes them over.
-    # PySide's import hook reads the source of every later import, which is slow, so these go before it.
-    for module in ("skilldesk.archive", "skilldesk.entry.blocks"):
-        import_module(module)
+    # PySide's import hook reads the source of every later import, to look for a feature unused here.
+    plain_import = builtins.__import__
+    import_module("PySide6")
+    builtins.__import__ = plain_import
     from skilldesk.gui.app import run
 
     run(paths)

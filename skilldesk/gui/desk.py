@@ -1,7 +1,9 @@
 """An open archive's sidebar, filter bar and pages."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -9,10 +11,12 @@ from PySide6.QtWidgets import QFrame, QListWidget, QSizePolicy, QStackedWidget, 
 
 from skilldesk.gui import theme
 from skilldesk.gui.basics import column, named, row, tooltip
-from skilldesk.gui.filter_bar import FilterBar
 from skilldesk.gui.page import Page
 from skilldesk.gui.pages import PAGES, PageEntry
 from skilldesk.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from skilldesk.gui.filter_bar import FilterBar
 
 _TITLES = [entry.title for entry in PAGES]
 _ICON_SIZE = QSize(18, 18)
@@ -37,9 +41,8 @@ class Desk(QWidget):
         buttons.setContentsMargins(0, 0, 0, 8)
         rail.setFixedWidth(124)
         self._show_icons()
-        self.filter_bar = FilterBar(workspace)
         self._stack = QStackedWidget()
-        body = column(self.filter_bar)
+        self._body = body = column()
         body.addWidget(self._stack, 1)
         body.setContentsMargins(theme.MARGIN, 12, theme.MARGIN, 4)
         layout = row(rail, body)
@@ -52,6 +55,14 @@ class Desk(QWidget):
     @property
     def entry(self) -> PageEntry:
         return PAGES[self.sidebar.currentRow()]
+
+    @cached_property
+    def filter_bar(self) -> "FilterBar":
+        """Made when first needed, since the page that opens first has no filter."""
+        from skilldesk.gui.filter_bar import FilterBar
+
+        self._body.insertWidget(0, bar := FilterBar(self.workspace))
+        return bar
 
     def show_page(self, title: str, subject: object = None) -> Page:
         self.sidebar.setCurrentRow(_TITLES.index(title))
@@ -76,8 +87,9 @@ class Desk(QWidget):
         if title not in self.pages:
             self.pages[title] = resolve_name(self.entry.target)(self.workspace)
             self._stack.addWidget(self.pages[title])
-        self.filter_bar.setVisible(self.pages[title].uses_filter)
-        self.filter_bar.setEnabled(self.pages[title].uses_filter)  # Ctrl+L must not focus a hidden bar.
+        if (is_used := self.pages[title].uses_filter) or "filter_bar" in vars(self):
+            self.filter_bar.setVisible(is_used)
+            self.filter_bar.setEnabled(is_used)
         self._stack.setCurrentWidget(self.pages[title])
 
 

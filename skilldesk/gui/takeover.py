@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterator
 from typing import Any
 
-from skilldesk.archive import Archive, facts
+from skilldesk.archive import Archive, uses
 from skilldesk.domain.dates import show_date
 from skilldesk.domain.errors import ArchiveError
 from skilldesk.domain.findings import finding_key
@@ -13,7 +13,6 @@ from skilldesk.domain.names import fold
 from skilldesk.domain.records import Period
 from skilldesk.gui import settings
 from skilldesk.gui.workspace import Workspace
-from skilldesk.publishing.request import Publication, ReportRequest
 
 
 def take_over(workspace: Workspace) -> None:
@@ -28,7 +27,7 @@ def take_over(workspace: Workspace) -> None:
 
 
 def _findings(archive: Archive, texts: list[str]) -> None:
-    facts.accept_findings(archive, *(key for text in texts for key in _keys(archive, text)))
+    uses.facts.accept_findings(archive, *(key for text in texts for key in _keys(archive, text)))
 
 
 def _keys(archive: Archive, text: str) -> Iterator[str]:
@@ -46,13 +45,15 @@ def _keys(archive: Archive, text: str) -> Iterator[str]:
 
 
 def _periods(archive: Archive, old: list[list[Any]]) -> None:
-    kept = facts.periods(archive)
+    kept = uses.facts.periods(archive)
     names = {fold(period.name) for period in kept}
-    facts.save_periods(archive, [*kept, *(Period(*one) for one in old if fold(one[0]) not in names)])
+    uses.facts.save_periods(archive, [*kept, *(Period(*one) for one in old if fold(one[0]) not in names)])
 
 
 def _report(archive: Archive, old: dict[str, Any]) -> None:
-    if facts.last_publication(archive) is None:
+    from skilldesk.publishing.request import Publication, ReportRequest
+
+    if uses.facts.last_publication(archive) is None:
         last = Publication(ReportRequest.from_json(old["request"]), old["outlet"], secrets.token_hex())
-        facts.save_publication(archive, last)
+        uses.facts.save_publication(archive, last)
         settings.remember_report_file(archive.path, last.receipt, old["path"])

@@ -124,7 +124,8 @@ class MainWindow(QMainWindow):
 
     def focus_filter(self) -> None:
         assert self.desk is not None
-        self.desk.filter_bar.setFocus()
+        if self.page.uses_filter:
+            self.desk.filter_bar.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         settings.remember("geometry", bytes(self.saveGeometry().data()).hex())

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from rapidfuzz import process
-
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
 from skilldesk.sports.sport import Sport
@@ -103,6 +101,8 @@ def tie_breaks_named(texts: Iterable[str]) -> tuple[str, ...]:
         if rule := _SPELLINGS.get(_spelling(text)):
             rules.append(rule)
         elif fold(text) not in ("", "none"):
+            from rapidfuzz import process  # Too slow to import at every start.
+
             nearest = ", ".join(found[0] for found in process.extract(fold(text), list(TIE_BREAKS), limit=4))
             raise InputError(
                 f"“{text.strip()}” is not a tie-break. The nearest are {nearest}.", field="tie_breaks"

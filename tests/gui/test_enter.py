@@ -350,7 +350,7 @@ application = QApplication([])
 window = start([__import__("pathlib").Path(sys.argv[1])])
 editor = window.show_page("Enter").editor
 editor.show_line("bo an 10-2")
-print(editor.preview.text(), *{"numpy", "scipy", "pyqtgraph", "alembic"} & set(sys.modules))
+print(editor.preview.text(), *{"numpy", "scipy", "pyqtgraph", "alembic", "rapidfuzz"} & set(sys.modules))
 window.close()
 """
     printed = subprocess.run([sys.executable, "-c", script, archive.path], capture_output=True, text=True)
