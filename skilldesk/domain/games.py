@@ -45,6 +45,8 @@ class Givens:
     one_of_many: bool = False
     """Whether this is one fit of a walk-forward test. It may then start from the fit before, however small,
     and approximate any algebra whose cost grows faster than the matches."""
+    keep_apart: bool = False
+    """Whether a penalty chosen from the data must leave players apart, however like luck the results are."""
 
     def of_matches(self, matches: Ints | Bools) -> Self:
         return self if self.weight is None else replace(self, weight=self.weight[matches])

@@ -71,4 +71,10 @@ def test_the_command_gives_the_same_as_json_and_as_a_table(cup):
         (one.name, pytest.approx(one.change)) for one in found.players
     ]
     assert f"{found.players[0].scale}    {found.players[0].scale_change:+4d}" in run()
-    assert "nobody moved" in run("--date", "2016-10-01")
+
+
+def test_a_day_of_draws_moves_nobody(archive):
+    archive.add(
+        "Ann drew with Bob 1-1", "Bob drew with Cy 0-0", event="League", sport="football", date="2024-05-01"
+    )
+    assert "nobody moved" in archive.movers().main_table().notes[0]

@@ -109,6 +109,38 @@ def test_the_long_idle_and_the_barely_seen_come_after_the_ranked():
     assert by_name(rated(snapshot, since="2020", until="2024"), "ranked")["P8"]
 
 
+def test_one_who_seldom_plays_now_is_not_ranked_on_their_past():
+    early = league([3, *SKILL], 200, (0, 600), players=[8, *range(8)])
+    late, visits = league(SKILL, 300, (601, 1600), event=2), matches([8, 8], [0, 1], [1, 1], 1500, event=2)
+    snapshot = snapshot_of(early, late, visits)
+    assert by_name(rated(snapshot), "why_not_ranked") == {f"P{at}": "" for at in range(8)} | {
+        "P8": "seldom plays"
+    }
+    assert "1 seldom seen lately" in " ".join(rated(snapshot).board.notes)
+    assert by_name(rated(snapshot, since="2020", until="2024"), "rank")["P8"] == 1
+
+
+def test_a_faded_champion_is_not_drawn_back_up_to_their_best_years():
+    """Everyone has streaks of two months. P0 led for eight years, and has been average for two."""
+    random = np.random.default_rng(0)
+    spells = []
+    for at in range(60):
+        skill = np.r_[2.5 * (at < 48), np.linspace(0.8, -0.8, 11)] + random.normal(0, 0.7, 12)
+        spell = league(skill, 80, (60 * at, 60 * at + 59), at, at + 1)
+        has_champion = (spell.member.reshape(-1, 2) == 0).any(axis=1)
+        spells.append(spell.take(~has_champion | (at < 48) | (np.arange(80) % 3 == 0)))
+    assert by_name(rated(snapshot_of(*spells)), "rank")["P0"] > 2
+
+
+def test_results_like_luck_still_give_a_table_and_a_warning():
+    snapshot = snapshot_of(league(np.zeros(8), 30, seed=1))
+    automatic, named = (rated(snapshot, engine).board for engine in (None, "ridge"))
+    assert set(named.column("scale")) == {1500}
+    assert automatic.settings["penalty"] == 60 / 8
+    assert np.ptp(automatic.column("scale")) > 40
+    assert "cannot tell the players apart" in automatic.warnings[0]
+
+
 def test_within_one_event_everyone_is_ranked():
     ratings = rated(snapshot_of(league(SKILL, 100), matches([9], [0], [3], 5)))
     assert all(ratings.board.column("ranked"))
@@ -149,6 +181,17 @@ def test_a_year_compares_circles_that_seldom_meet_by_the_years_before():
         for past in ([], [league(skill, 400, (0, 1000))])
     )
     assert alone["P8"] < with_past["P8"] >= 7
+
+
+def test_among_circles_a_player_starts_nearer_their_recent_past_than_their_distant_one():
+    """P0 and P1 have level results this year. P0 was strong long ago, and P1 lately."""
+    skill = np.repeat([1.0, -1.0], 8)
+    long_ago, lately = (skill + 1.5 * (np.arange(16) == star) for star in (0, 1))
+    past = league(long_ago, 600, (-2500, -2000)), league(lately, 400, (500, 1000), 1)
+    strong = matches(*np.array(list(combinations(range(8), 2))).T, [0] * 28, 1100, event=2)
+    weak = league(skill[8:], 40, (1100, 1400), event=3, players=range(8, 16))
+    year = by_name(rated(snapshot_of(*past, strong, weak), since="2023", until="2023"))
+    assert year["P1"] > year["P0"] + 20
 
 
 def test_a_leagues_season_owes_nothing_to_the_years_before():

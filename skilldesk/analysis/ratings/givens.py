@@ -24,6 +24,7 @@ _ENOUGH_AT_HOME = 30
 """So many telling matches show home advantage about as well as the usual figure does."""
 _MOST_COMPARED = 3000
 _COMPANY_STEPS, _UNEQUAL_COMPANY = 3, 25.0
+_HALF_LIFE_DAYS = 1000
 
 
 def weighed_by(snapshot: Snapshot, weight: Weight) -> Bools | None:
@@ -57,22 +58,35 @@ def starting_points(snapshot: Snapshot, sport: str, games: Games) -> Floats | No
     return points[games.player_ids] if points[games.player_ids].any() else None
 
 
-def company_points(earlier: Games, games: Games) -> Floats | None:
-    """For each player, how strong the circle that they meet in `games` was in `earlier` matches, in points
-    above the average. None if the circles were much alike, as in any league.
+def past_points(earlier: Games, games: Games) -> Floats | None:
+    """Where each player of `games` starts, in points above the average: halfway between their own strength in
+    `earlier` matches and that of the circle they now meet. None if circles were much alike, as in a league.
 
-    One year has few matches between regions or divisions. Without this, each would be taken as average."""
+    One year has few matches between regions or divisions. Without this, each would be taken as average, and
+    a good run against a weak circle would lead the table."""
     earlier = earlier.compact()
-    fit = BRADLEY_TERRY.fit(earlier, BRADLEY_TERRY.defaults() | {"penalty": 0.2}, no_tick, None)
+    fading = earlier.weight * 0.5 ** ((earlier.day.max() - earlier.day) / _HALF_LIFE_DAYS)
+    fit = BRADLEY_TERRY.fit(
+        replace(earlier, givens=Givens(fading)), BRADLEY_TERRY.defaults() | {"penalty": 0.1}, no_tick, None
+    )
     index = np.searchsorted(earlier.player_ids, games.player_ids).clip(max=earlier.n_players - 1)
     known = earlier.player_ids[index] == games.player_ids
-    totals = np.column_stack([known * fit.rating[index] * fit.points_per_unit, known])
+    own = fit.rating[index] * fit.points_per_unit
+    company = _company(games, own, known)
+    if company.std() <= _UNEQUAL_COMPANY:
+        return None
+    points = np.where(known, (own + company) / 2, company)
+    return np.asarray(points - points.mean())
+
+
+def _company(games: Games, points: Floats, known: Bools) -> Floats:
+    """For each player, the mean of the known points in the circle that they meet."""
+    totals = np.column_stack([known * points, known])
     met, size = attendance(games), np.diff(games.member_start[games.side_start])[:, None]
     played = np.bincount(games.member)[:, None]
     for _ in range(_COMPANY_STEPS):  # Each step averages over opponents, so that one's own past fades.
         totals = (met.T @ ((met @ totals) / (size - 1)) - (met.T @ (1 / (size - 1))) * totals) / played
-    company = totals[:, 0] / np.maximum(totals[:, 1], 0.05)
-    return company - company.mean() if company.std() > _UNEQUAL_COMPANY else None
+    return np.asarray(totals[:, 0] / np.maximum(totals[:, 1], 0.05))
 
 
 def hides_home_advantage(games: Games) -> bool:

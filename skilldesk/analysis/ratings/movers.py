@@ -56,7 +56,7 @@ class Movers(Tabular):
 
     @property
     def anyone_moved(self) -> bool:
-        """False while the results are too few to tell the players apart."""
+        """False while no result tells the players apart, as when all are drawn."""
         return any(player.scale_change for player in self.players)
 
     def main_rows(self) -> Iterable[object]:

@@ -10,9 +10,9 @@ import numpy as np
 
 from skilldesk.analysis.ratings.dating import redated, strays, years_spanned
 from skilldesk.analysis.ratings.givens import (
-    company_points,
     hides_home_advantage,
     home_points,
+    past_points,
     starting_points,
     weighted,
 )
@@ -68,8 +68,8 @@ class Prepared:
         return starting_points(self.snapshot, self.sport, self.games)
 
     @cached_property
-    def company_points(self) -> Floats | None:
-        return company_points(self.earlier, self.games) if self.earlier else None
+    def past_points(self) -> Floats | None:
+        return past_points(self.earlier, self.games) if self.earlier else None
 
     def fit(
         self,
@@ -86,8 +86,8 @@ class Prepared:
             given.setdefault("bound", True)
         checked = checked_options(self.engine, given)
         start = start if len(self.games) >= _WORTH_A_START or self.games.givens.one_of_many else None
-        games = replace(self.games, givens=self._givens(checked, tick, like))
-        return self._run(games, checked, tick, start)
+        givens = replace(self._givens(checked, tick, like), keep_apart=self.automatic)
+        return self._run(replace(self.games, givens=givens), checked, tick, start)
 
     def chosen_numbers(self, fit: Fit) -> Options:
         """The options that `fit` may have chosen from the data, such as the penalty, to hold in a refit."""
@@ -96,8 +96,8 @@ class Prepared:
     def _givens(self, options: Options, tick: Tick, like: Fit | None) -> Givens:
         """Starting ratings and a held effect are in points, so a first fit finds what a point is worth."""
         games, starts = self.games, self.starting_points
-        if (company := self.company_points) is not None:
-            starts = company if starts is None else np.where(starts != 0, starts, company)
+        if (past := self.past_points) is not None:
+            starts = past if starts is None else np.where(starts != 0, starts, past)
         if like:
             rate, effects = like.points_per_unit, like.games.givens.effects
         else:
@@ -160,7 +160,7 @@ def _years_before(snapshot: Snapshot, selection: Selection, games: Games) -> Gam
     if not selection.since or games.event.min() == games.event.max():
         return None
     first = int(games.date.min())
-    earlier = rated_games(snapshot, replace(selection, since=None))[0]
+    earlier = rated_games(weighted(snapshot), replace(selection, since=None))[0]
     kept = (earlier.date < first) & (earlier.date > first - _YEARS_BEFORE * 10_000)
     return earlier.take(np.flatnonzero(kept)[-_MOST_BEFORE:]) if kept.any() else None
 

@@ -91,6 +91,7 @@ class Remarks:
         facts, reasons = self.field, self.unranked[self.shown]
         words = {
             "few matches": f"with fewer than {counted(least_matches(facts), 'match')}",
+            "seldom plays": "seldom seen lately",
             "inactive": "long inactive",
             "guest": "marked as a guest",
             "left": "who left",
@@ -127,8 +128,8 @@ class Remarks:
         if prepared.games.givens.weight is not None:
             weights = [f"{one.subject} × {one.weight:g}" for one in prepared.snapshot.weights]
             yield f"Some matches are weighted: {listed(weights, most=4)}."
-        if prepared.company_points is not None:
-            yield "Circles that seldom meet are compared with the help of the years before."
+        if prepared.past_points is not None:
+            yield "Some circles seldom meet, so the years before also count a little."
         if prepared.starting_points is not None:
             count = int(np.count_nonzero(prepared.starting_points))
             yield f"{counted(count, self._noun)} had a starting rating. Any others started from 1500."

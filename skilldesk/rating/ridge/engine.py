@@ -230,6 +230,13 @@ def _regression(
     return Regression(layout, csr_array(diags_array(root) @ design), root * (margins - known), least_noise)
 
 
+def _kept_apart(penalty: float, games: Games, players: csr_array) -> float:
+    """No more than leaves an average player's own results half their weight, if the givens ask for that."""
+    if not games.givens.keep_apart:
+        return penalty
+    return min(penalty, float(np.square(players.data) @ games.weight[games.member_match]) / games.n_players)
+
+
 def _fit(games: Games, options: Options, tick: Tick, start: Fit | None) -> RidgeFit:
     players, amounts = design_matrix(games, options["sides"] == "average"), effect_columns(games, options)
     margins = _has_margins(games) or not np.isnan(games.margin).any()
@@ -256,11 +263,13 @@ def _fit(games: Games, options: Options, tick: Tick, start: Fit | None) -> Ridge
         spectrum = Spectrum(regression, rows)
         if penalty is None:
             penalty, curve = spectrum.search(stage(tick, 0.5, 1))
+            penalty = _kept_apart(penalty, games, players)
         solved = spectrum.solve(np.array([penalty]))[:, 0]
     else:
         if penalty is None:
             near = start.settings["penalty"] if isinstance(start, RidgeFit) else 0
             penalty, curve = HeldOut(regression, rows).search(stage(tick, 0.2, 0.8), near or 2.0)
+            penalty = _kept_apart(penalty, games, players)
         solved = regression.solve(rows, penalty, stage(tick, 0.8, 1))
     residuals = regression.target - regression.design @ solved
     effects = {name: value for name, value in layout.named(solved).items() if columns[name].any()} | held

@@ -16,6 +16,8 @@ from skilldesk.domain.games import Bools, Floats, Ints
 TUNING_NODES = 40_000
 HEAD_START = 1.0
 """Years for which form has wandered by a player's first match."""
+_MEMORY = 2
+"""Its place in `Prior.logs`."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,9 @@ class Prior:
     USUAL: ClassVar[tuple[float, ...]] = (0.48, 0.18, 20.0)
     """Where tuning starts, and where it stays when there are too few matches to say otherwise."""
     LOG_DOUBT: ClassVar[tuple[float, ...]] = (0.7, 0.7, 1.0)
+    LEAST_MEMORY: ClassVar[float] = 15.0
+    """With one walk alone, tuning would spend it on streaks of a few months. Nothing would then be left to
+    follow a career, and a faded champion would be drawn back up to the level of their best years."""
 
     @property
     def form_variance(self) -> float:
@@ -265,5 +270,10 @@ def prior_step(here: Smoother, evidence: Floats) -> Floats:
         )
     pushes, firmness = moves * precision, np.array(prior.LOG_DOUBT) ** -2.0
     information = (moves + np.array([here.spread(push) for push in pushes])) @ pushes.T / 2
-    step = np.linalg.solve(information + np.diag(firmness), slope - firmness * (logs - np.log(prior.USUAL)))
+    curvature, slope = information + np.diag(firmness), slope - firmness * (logs - np.log(prior.USUAL))
+    step = np.linalg.solve(curvature, slope)
+    if (short := np.log(prior.LEAST_MEMORY / prior.memory) - step[_MEMORY]) > 0:
+        # The best step among those that leave the memory at its least.
+        along = np.linalg.inv(curvature)[_MEMORY]
+        step += short * along / along[_MEMORY]
     return np.asarray(step / max(1.0, np.abs(step).max() / 0.7))

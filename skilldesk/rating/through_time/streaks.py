@@ -22,6 +22,7 @@ class StreakyPrior(Prior):
 
     USUAL: ClassVar[tuple[float, ...]] = (*Prior.USUAL, streak, streak_memory)
     LOG_DOUBT: ClassVar[tuple[float, ...]] = (*Prior.LOG_DOUBT, 0.5, 0.5)
+    LEAST_MEMORY: ClassVar[float] = 0.1
 
     @property
     def newcomer_variance(self) -> float:
