@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QListView,
     QPushButton,
     QStackedWidget,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -23,6 +24,8 @@ from skilldesk.gui.keys import native
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Widget = TypeVar("Widget", bound=QWidget)
+Offer = tuple[str, Callable[[], object]]
+"""A button's text, and what it does."""
 
 
 def named(widget: Widget, name: str) -> Widget:
@@ -54,6 +57,24 @@ def button(text: str, pressed: Callable[[], object], tip: str = "") -> QPushButt
     made.setToolTip(native(tip))
     made.clicked.connect(lambda: pressed())
     return made
+
+
+def make_main(main: QPushButton) -> QPushButton:
+    """The one button of a form that stands out. In a dialog, Enter presses it."""
+    main.setDefault(True)
+    theme.set_role(main, "main")
+    return main
+
+
+class Tabs(QTabWidget):
+    """Underlined, as in the site's menu."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(documentMode=True)
+        self.setAccessibleName(name)
+        self.tabBar().setDrawBase(False)
+        self.tabBar().setExpanding(False)
+        theme.set_role(self.tabBar(), "tabs")
 
 
 def choice_box(name: str, characters: int = 12) -> QComboBox:
@@ -101,13 +122,24 @@ class ContentOrMessage(QStackedWidget):
         self.content = content
         self.message = label(role="muted")
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.message.setMargin(2 * theme.MARGIN)
-        self.addWidget(self.message)
+        self.message.setMargin(theme.MARGIN)
+        self.buttons: dict[str, QPushButton] = {}
+        self._offered = row(None, None)
+        self._empty = panel(column(None, self.message, self._offered, None))
+        self.addWidget(self._empty)
         self.addWidget(content)
 
-    def show_message(self, text: str) -> None:
+    def show_message(self, text: str, *offers: Offer) -> None:
+        """Each offer gets a button, of which the first stands out."""
         self.message.setText(text)
-        self.setCurrentWidget(self.message)
+        for old in self.buttons.values():
+            old.hide()
+            old.deleteLater()
+        self.buttons = {title: button(title, pressed) for title, pressed in offers}
+        for at, made in enumerate(self.buttons.values(), 1):
+            theme.set_role(made, "main" * (at == 1))
+            self._offered.insertWidget(self._offered.count() - 1, made)
+        self.setCurrentWidget(self._empty)
 
     def show_content(self) -> None:
         self.message.clear()

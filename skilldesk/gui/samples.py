@@ -49,7 +49,8 @@ def _add_tournament(archive: Archive, tick: Tick) -> None:
             date="today",
         )
         for _ in range(9):
-            seeded = sorted(archive.progress(event).ready[0].sides, key=entrants.index)
+            first = min(archive.progress(event).ready, key=lambda one: one.number)
+            seeded = sorted(first.sides, key=entrants.index)
             winner, loser = seeded if chance.random() < 0.7 else seeded[::-1]
             archive.add(f"{winner} beat {loser} 10-{chance.randrange(3, 9)}", event=event)
 

@@ -7,16 +7,18 @@ from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
 from skilldesk.gui import settings
-from skilldesk.presentation.colours import SERIES
+from skilldesk.presentation.colours import ACCENT, INK, MUTED, RULE, SERIES, STRIPE, WASH
 
 SPACING = 10
 MARGIN = 16
 
 _COLOURS = {
-    # name: (light, dark). Fusion outlines a field in a darker shade of the window, so its base is lighter.
+    # name: (light, dark)
     "window": ("#f4f5f7", "#26292f"),
     "base": ("#ffffff", "#32363e"),
     "stripe": ("#f7f8fa", "#373b44"),
+    "wash": ("#eef3f9", "#2b3a4b"),
+    "outline": ("#f4f5f7", "#8d96a5"),
     "button": ("#fbfbfc", "#2e3239"),
     "sidebar": ("#e8ebf0", "#1e2025"),
     "line": ("#d3d7de", "#4b515c"),
@@ -24,6 +26,7 @@ _COLOURS = {
     "text": ("#1c2128", "#e4e7eb"),
     "muted": ("#5d6672", "#a9b1bc"),
     "accent": ("#1f6cb0", "#3478b8"),
+    "pressed": ("#185a94", "#2a6399"),
     "link": ("#1f6cb0", "#6db3f2"),
     "on_accent": ("#ffffff", "#ffffff"),
     "error": ("#b3261e", "#ff968d"),
@@ -44,6 +47,8 @@ _ROLES = {
     "HighlightedText": "on_accent",
     "Link": "link",
 }
+_OUTLINED = ("QCheckBox", "QRadioButton", "QLineEdit", "QAbstractSpinBox", "QListWidget", "QPlainTextEdit")
+"""Fusion outlines these in a darker shade of the window's colour, which in the dark cannot be seen."""
 # One style sheet for the whole application would double the time that a page takes to build.
 _STYLES = {
     "": "",
@@ -55,6 +60,19 @@ _STYLES = {
         QCommandLinkButton {{ background: {base}; border: 1px solid {line}; border-radius: 6px; }}
         QCommandLinkButton:hover, QCommandLinkButton:focus {{ border: 2px solid {accent}; outline: none; }}
     """,
+    "main": """
+        QPushButton {{ background: {accent}; color: {on_accent}; border: 1px solid {accent};
+            border-radius: 3px; padding: 4px 12px; min-width: 56px; }}
+        QPushButton:hover, QPushButton:pressed {{ background: {pressed}; }}
+        QPushButton:focus {{ border-color: {text}; outline: none; background: {pressed}; }}
+        QPushButton:disabled {{ background: {window}; color: {grip}; border-color: {line}; }}""",
+    "tabs": """
+        QTabBar {{ outline: none; font-weight: 600; }}
+        QTabBar::tab {{ color: {muted}; padding: 6px 9px; border-bottom: 3px solid transparent; }}
+        QTabBar::tab:hover, QTabBar::tab:selected {{ color: {text}; }}
+        QTabBar::tab:selected {{ border-color: {accent}; }}
+        QTabBar::tab:selected:focus {{ background: {line}; }}""",
+    "banner": 'QFrame[role="banner"] {{ background: {wash}; border: 1px solid {line}; border-radius: 6px; }}',
     "answer": "QPushButton {{ text-align: left; padding: 4px 8px; }}",
     "highlighted answer": """
         QPushButton {{ text-align: left; padding: 4px 8px; border: none; border-radius: 3px;
@@ -110,11 +128,11 @@ def series_colour(index: int, alpha: int = 255) -> QColor:
     return found
 
 
-def icon(name: str) -> QIcon:
+def icon(name: str, colour_name: str = "muted") -> QIcon:
     """One of `resources/icons`, in the colours of the current look."""
     drawing = (resources.files("skilldesk.resources") / "icons" / f"{name}.svg").read_text("utf-8")
     made = QIcon()
-    for mode, ink in ((QIcon.Mode.Normal, "muted"), (QIcon.Mode.Selected, "on_accent")):
+    for mode, ink in ((QIcon.Mode.Normal, colour_name), (QIcon.Mode.Selected, "on_accent")):
         picture = QPixmap()
         # Three times its size, to stay sharp on a fine screen.
         picture.loadFromData(
@@ -122,6 +140,12 @@ def icon(name: str) -> QIcon:
         )
         made.addPixmap(picture, mode)
     return made
+
+
+def paper_colours() -> dict[str, str]:
+    """For each colour of a report on paper, the one that takes its place in the current look."""
+    shown = {INK: "text", MUTED: "muted", RULE: "line", ACCENT: "link", WASH: "wash", STRIPE: "stripe"}
+    return {printed: colour(name).name() for printed, name in shown.items()}
 
 
 def set_role(widget: QWidget, role: str) -> None:
@@ -159,5 +183,8 @@ def _apply() -> None:
     for widget in styled:
         widget.setStyleSheet("")
     QApplication.setPalette(palette)
+    palette.setColor(QPalette.ColorRole.Window, QColor(colours["outline"]))
+    for kind in _OUTLINED:
+        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
     for widget in styled:
         _style(widget, widget.property("role"))

@@ -6,3 +6,4 @@ BLUE, ORANGE, GREY = 0, 1, 7
 """Indices into `SERIES`."""
 
 INK, MUTED, RULE = "#1c2128", "#5d6672", "#dfe3e8"
+ACCENT, WASH, STRIPE = "#1f6cb0", "#eef3f9", "#f7f8fa"

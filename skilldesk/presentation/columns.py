@@ -42,7 +42,11 @@ class Column:
     def show(self, cell: Cell) -> str:
         if cell is None:
             return ""
-        return str(cell) if isinstance(cell, str) else format(cell, self.number_format or "")
+        if isinstance(cell, str):
+            return str(cell)
+        text = format(cell, self.number_format or "")
+        # What rounds to nothing has no sign.
+        return text[1:] if text.startswith(("+0", "-0")) and not text.strip("+-0.%") else text
 
 
 class Lazy(Sequence[T]):

@@ -1,6 +1,8 @@
 """Results in words, the same in the entry preview, the import wizard, lists, reports and analysis."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from skilldesk.domain.records import Match, Side
 from skilldesk.domain.results import Outcome, Slot, Status
@@ -14,6 +16,7 @@ NO_RESULT_YET, WENT_THROUGH = "no result yet", "went through"
 MOST_FINISHERS = 12
 BYES: dict[float | None, str] = {0: "zero-point bye", 0.5: "half-point bye", 1: "full-point bye"}
 """By their share of a win."""
+_SET = re.compile(r"([0-9]{1,4})-([0-9]{1,4})(\([0-9]+\))?")
 _PLACES = {1: "First", 2: "Second", 3: "Third", 4: "Fourth"}
 
 Finisher = tuple[str, int | None, str]
@@ -137,6 +140,24 @@ def score_of(match: Match) -> str:
         return " to ".join(side.score_text for side in match.sides)
     scores = [side.score for side in match.sides if side.score is not None]
     return match.result or (dashed(*scores) if len(scores) == len(match.sides) == 2 else "")
+
+
+def winner_first(match: Match) -> Match:
+    """For a list that is only read. The order stays if one was at home, or the score cannot be turned."""
+    if len(match.sides) != 2 or match.status is not Status.PLAYED or any(side.home for side in match.sides):
+        return match
+    loser, winner = match.sides
+    sets = [_SET.fullmatch(one) for one in match.result.replace(",", " ").split()]
+    if verb(loser.place, winner.place) != LOST_TO or not all(sets):
+        return match
+    pairs = [(int(one[1]), int(one[2]), one[3] or "") for one in sets if one]
+    if len(pairs) == 1 and {*pairs[0][:2]} == {loser.score, winner.score}:
+        turn = pairs[0][0] == loser.score
+    else:
+        # A score is typed from either side's view, and the winner took the last set.
+        turn = bool(pairs) and pairs[-1][0] < pairs[-1][1]
+    result = " ".join(f"{b}-{a}{points}" for a, b, points in pairs) if turn else match.result
+    return replace(match, sides=(winner, loser), result=result, margin=match.margin and -match.margin)
 
 
 def match_words(match: Match) -> str:

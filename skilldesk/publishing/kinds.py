@@ -32,7 +32,14 @@ from skilldesk.domain.words import counted, listed
 from skilldesk.presentation.columns import Column
 from skilldesk.presentation.match_table import MATCH_COLUMNS, detail_column, match_cells, row_of
 from skilldesk.presentation.tables import Table
-from skilldesk.presentation.wording import finishers, linked_side, order_in_words, remarks, versus
+from skilldesk.presentation.wording import (
+    finishers,
+    linked_side,
+    order_in_words,
+    remarks,
+    versus,
+    winner_first,
+)
 from skilldesk.publishing.content import Highlight, Moves, Section
 from skilldesk.publishing.model import Report
 from skilldesk.rating.registry import ENGINES
@@ -184,7 +191,7 @@ def _results(matches: Sequence[Match], details: Sequence[Detail], dated: bool) -
     extra = list(map(detail_column, details))
     keys = [one.key for one in extra]
     rows, lines = [], []
-    for match in matches:
+    for match in map(winner_first, matches):
         cells, remark = match_cells(match, linked=True), remarks(match) * (match.status is not Status.PENDING)
         date = cells.date if dated else ""
         said = ("", cells.first, cells.verb, cells.second, cells.result)

@@ -12,5 +12,5 @@ def test_the_change_is_in_rating_points_with_scores_too_and_says_of_what(window,
     assert found.engine == "ridge"
     assert list(table.cells("scale_change")) == [player.scale_change for player in found.players]
     ann = found.players[0]
-    assert table.shown(table.rows[0]) == ["Ann Lee", "3", "0", "0", str(ann.scale), f"+{ann.scale - 1500}"]
+    assert table.shown(table.rows[0]) == ["Ann Lee", "3", "0", str(ann.scale), f"+{ann.scale - 1500}"]
     assert beside.measure.isVisible()

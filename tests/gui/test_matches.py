@@ -23,7 +23,7 @@ def test_empty_pages_say_what_to_do_next(archive, show, window, use):
     use("Down", "Del", "F2", "Return", "Ctrl+3", "Down", "F2")
     assert "Enter page" in window.desk.pages["Players"].players.body.message.text()
     use("Ctrl+4")
-    assert "New event" in window.desk.pages["Events"].events.body.message.text()
+    assert "New event…" in window.desk.pages["Events"].events.body.buttons
     assert QApplication.activeModalWidget() is None
 
 

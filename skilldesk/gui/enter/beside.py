@@ -13,6 +13,7 @@ from skilldesk.domain.records import Selection
 from skilldesk.entry.review import Setting
 from skilldesk.gui import theme
 from skilldesk.gui.basics import ContentOrMessage, column, label
+from skilldesk.gui.widgets.stacked import TitledRows, without_draws
 from skilldesk.gui.widgets.tables import TableView
 from skilldesk.gui.workspace import Workspace
 from skilldesk.presentation.columns import Column
@@ -20,6 +21,7 @@ from skilldesk.presentation.tables import Table
 
 if TYPE_CHECKING:
     from skilldesk.analysis.ratings.movers import Movers
+    from skilldesk.archive.outcomes import EventStandings
     from skilldesk.tournaments.standings import Standings
 
 _MOST_TEAMS = 4
@@ -60,22 +62,26 @@ class TeamScore(QFrame):
 class Beside(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.setFixedWidth(300)
+        self.setFixedWidth(320)
         self._workspace = workspace
         self._setting: Setting | None = None
         self._last: Movers | None = None
         self._pause = _FIRST_PAUSE_MS
         self.team_score = TeamScore()
         self._standings_lane, self._movers_lane = workspace.lane(), workspace.lane()
-        self.standings, self.movers = TableView("Standings", sortable=False), TableView("The day’s records")
+        self._rows = TitledRows()
+        self.standings = TableView("Standings", self._rows, sortable=False)
+        self.movers = TableView("The day’s records")
         self._upper, self._lower = ContentOrMessage(self.standings), ContentOrMessage(self.movers)
         for table in (self.standings, self.movers):
             table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            table.follow_links(workspace.show_record, at_once=True)
         self._upper_title, self._lower_title = label("Standings", "heading"), label("Today", "heading")
         layout = column(self._upper_title, self.team_score, self._upper, self._lower_title, self._lower)
         self.measure = label("Rating, and points won or lost today", "muted")
         layout.addWidget(self.measure)
         self.measure.hide()
+        self.measure.setToolTip("Scores and opponents count, so a win by less than expected can cost points.")
         layout.setStretch(2, 1)
         layout.setStretch(4, 1)
         self.setLayout(layout)
@@ -111,7 +117,7 @@ class Beside(QWidget):
         assert self._setting is not None
         archive, event, self._pause = self._workspace.archive, self._setting.event, _PAUSE_MS
 
-        def work(tick: Tick) -> "Standings":
+        def work(tick: Tick) -> "EventStandings":
             return archive.standings(event.id, tick=tick)
 
         self._standings_lane.run("Adding up the score", work, self._show_standings, self._no_standings)
@@ -127,18 +133,20 @@ class Beside(QWidget):
                 archive.snapshot(tick), Selection(events=(setting.event.name,)), setting.date, tick, last
             )
             shown = replace(found, players=found.players[:_MOST_SHOWN])
-            return found, movers_table(shown).without("scale_before")
+            return found, without_draws(movers_table(shown).without("scale_before"))
 
         self._movers_lane.run("Rating the day’s matches", work, self._show_movers, self._no_movers)
 
-    def _show_standings(self, standings: "Standings") -> None:
+    def _show_standings(self, standings: "EventStandings") -> None:
         teams = [(team.name, team.points) for team in standings.teams]
         large = 0 < len(teams) <= _MOST_TEAMS
         self._upper_title.setText("Team score" if teams else "Standings")
         self.team_score.show_teams(teams if large else [])
         self._upper.setVisible(not large)
         self._upper.show_content()
-        self.standings.show_table(_score_table(standings))
+        self._rows.titles = frozenset()
+        groups = [] if teams else _groups_under_way(standings)
+        self.standings.show_table(self._rows.stacked(groups) if groups else _score_table(standings))
 
     def _say_above(self, text: str) -> None:
         self._upper_title.setText("Standings")
@@ -163,11 +171,25 @@ class Beside(QWidget):
         self._say_below(str(error))
 
 
+def _groups_under_way(standings: "EventStandings") -> list[Table]:
+    """The table of each group, while the event is in a stage that has several."""
+    from skilldesk.tournaments.sheets import heading
+
+    if not (found := standings.tournament) or not found.stages:
+        return []
+    stage = next((one for one in found.stages if not one.finished), found.stages[-1])
+    groups = stage.groups if len(stage.groups) > 1 and not found.champion else ()
+    return [replace(_score_table(one.standings), title=heading(found, stage, one)) for one in groups]
+
+
 def _score_table(standings: "Standings") -> Table:
     points = Column("points", "Points", ",.10g")
     if standings.teams:
         return Table((Column("team", "Team"), points), [(one.name, one.points) for one in standings.teams])
-    rows = [(one.rank, one.name, one.played, one.points) for one in standings.players[:_MOST_SHOWN]]
+    rows = [
+        (one.rank, name, one.played, one.points)
+        for one, name in zip(standings.players[:_MOST_SHOWN], standings.table.cells("name"), strict=False)
+    ]
     return Table(
         (Column("rank", "#", "d"), Column("name", "Name"), Column("played", "Played", ",d"), points), rows
     )

@@ -14,7 +14,7 @@ from skilldesk.entry.checks import Checks
 from skilldesk.entry.drafts import Draft, Heading
 from skilldesk.entry.review import Review, Setting
 from skilldesk.gui import theme
-from skilldesk.gui.basics import button, column, label, named, row
+from skilldesk.gui.basics import button, column, label, make_main, named, row
 from skilldesk.gui.dialogs import offer_help
 from skilldesk.gui.enter.asking import HOW_TO_ANSWER, answers, cautions, question_text
 from skilldesk.gui.enter.chooser import Chooser
@@ -55,7 +55,7 @@ class BlockDialog(QDialog):
         self.capitalise = button("&Capitalise the new names", self._capitalise)
         self.capitalise.hide()
         self.save = button("&Save", self._go_on, "Ctrl+Enter")
-        self.save.setDefault(True)
+        make_main(self.save)
         layout = column(
             self.text,
             self.preview,

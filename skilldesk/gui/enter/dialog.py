@@ -15,7 +15,7 @@ from skilldesk.entry.drafts import Heading
 from skilldesk.entry.review import Review
 from skilldesk.entry.revising import Revision
 from skilldesk.gui import theme
-from skilldesk.gui.basics import button, caption, column, label, row
+from skilldesk.gui.basics import button, caption, column, label, make_main, row
 from skilldesk.gui.dialogs import offer_help
 from skilldesk.gui.enter.editor import Context, DraftEditor
 from skilldesk.gui.enter.fields import Field
@@ -87,7 +87,7 @@ class MatchDialog(QDialog):
         self.setLayout(layout)
         for one in self.findChildren(QPushButton):
             one.setAutoDefault(False)
-        buttons[1].setDefault(True)
+        make_main(buttons[1])
         self.editor.form.save.hide()
         self.editor.form.show_sport(sport_of(event), event.rules)
         self.editor.show_draft(self._revision.draft)

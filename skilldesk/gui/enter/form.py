@@ -118,6 +118,7 @@ class MatchForm(QFrame):
         self.ground.addItems([""] * len(_GROUNDS))
         self.more = button("&Add side", self._add_side, "For a race or other finishing order")
         self.save = button("&Save", self.entered.emit)
+        theme.set_role(self.save, "main")
         title = caption("Result", self.result)
         title.setFixedWidth(_CAPTION_WIDTH)
         choices = (caption("Winner", self.winner), self.winner, caption("Ground", self.ground), self.ground)

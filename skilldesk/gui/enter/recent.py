@@ -14,13 +14,14 @@ from skilldesk.presentation.cells import Cell
 from skilldesk.presentation.columns import Column
 from skilldesk.presentation.match_table import match_cells
 from skilldesk.presentation.tables import Table
+from skilldesk.presentation.wording import winner_first
 
 MOST_SHOWN = 500
 
 _COLUMNS = (
-    Column("first", "Side 1"),
+    Column("first", "Match"),
     Column("verb", ""),
-    Column("second", "Side 2"),
+    Column("second", ""),
     Column("result", "Result"),
     Column("round", "Round"),
     Column("date", "Date"),
@@ -41,6 +42,7 @@ class RecentMatches(TableView):
         delete.setShortcuts(bindings("Del"))
         delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.addActions([edit, delete])
+        self.follow_links(workspace.show_record)
 
     def show_matches(self, matches: list[Match]) -> None:
         self._rows = {}
@@ -87,5 +89,5 @@ class RecentMatches(TableView):
 
 
 def _row(match: Match) -> tuple[Cell, ...]:
-    cells = match_cells(match)
+    cells = match_cells(winner_first(match), linked=True)
     return cells.first, cells.verb, cells.second, cells.result or cells.notes, cells.round, cells.date

@@ -49,7 +49,7 @@ class WhenFields(QWidget):
         super().__init__()
         self._today = datetime.date.today().isoformat()
         """The day that was today when the date was given."""
-        self.round = choice_box("Round", 15)
+        self.round = choice_box("Round", 10)
         self.round.setLineEdit(round_field := Field("Round", "None"))
         self.round.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.round.setCompleter(None)  # type: ignore[arg-type]

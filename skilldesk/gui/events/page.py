@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from html import escape
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox
@@ -22,6 +22,7 @@ from skilldesk.gui.events.tabs import TABS, opening_tab
 from skilldesk.gui.events.view import EventView
 from skilldesk.gui.matches.dialogs import confirm_delete
 from skilldesk.gui.page import Page
+from skilldesk.gui.shell import Shell
 from skilldesk.gui.widgets.browsing import DetailTabs, command, refusal, side_by_side, title_label
 from skilldesk.gui.widgets.listing import SearchedList
 from skilldesk.gui.workspace import Workspace
@@ -39,9 +40,7 @@ class EventsPage(Page):
         super().__init__(workspace)
         self._lane = workspace.lane()
         self.view: EventView | None = None
-        empty = (
-            "No events yet. An event is a tournament, a league season or a club’s year. Start with New event."
-        )
+        empty = "No events yet. An event is a tournament, a league season or a club’s year."
         self.events = SearchedList(self, workspace, "events", self._find, empty)
         self.name, self.about, self.score = title_label(), label(role="muted"), label(role="heading")
         self.whole_series = QCheckBox("Add up the whole ser&ies")
@@ -66,10 +65,14 @@ class EventsPage(Page):
 
     def _lay_out(self) -> None:
         view = self.events.view
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Editions differ in their last word.
         new = command(
             self, "New event…", "Ctrl+Shift+N", self._new, "A tournament, a season or a club’s year"
         )
-        left = column(self.events, row(new, None))
+        draw = button("New tournament…", self._draw, "An event with a draw")
+        self.events.offers = (("New event…", self._new), ("New tournament…", self._draw))
+        left = column(self.events, row(new, draw, None))
         actions = (
             command(
                 view, "Enter results", "Ctrl+Return", self._enter, "Type results or fixtures for this event"
@@ -79,6 +82,7 @@ class EventsPage(Page):
             ),
             command(view, "Delete event", "Del", self._delete, "Delete the event and its matches"),
         )
+        theme.set_role(actions[0], "main")
         for one in self.panels.values():
             self.tabs.addTab(one, "")
         outcome = row(self.result, self.stages, self.places)
@@ -88,6 +92,8 @@ class EventsPage(Page):
         self.details = ContentOrMessage(
             panel(column(row(self.name, *actions), below, outcome, self.score, self.tabs))
         )
+        # Its share of the width must not follow whichever tab is showing.
+        self.details.setMinimumWidth(760)
         self.setLayout(side_by_side(panel(left), self.details))
         self.setFocusProxy(self.events)
 
@@ -106,7 +112,7 @@ class EventsPage(Page):
 
     def _find(self, search: str, tick: Tick) -> Table:
         found = self.archive.list_events(search, selection=self.workspace.selection, tick=tick)
-        return found.without("series", "season", "sport", "to_play", "to")
+        return found.without("series", "season", "sport", "to_play", "to", "matches")
 
     def _load(self) -> None:
         self.details.setHidden(self.events.has_nothing)
@@ -166,6 +172,9 @@ class EventsPage(Page):
     def _new(self) -> None:
         self._open_form(Event(0, "", self.view.event.sport if self.view else "other"))
 
+    def _draw(self) -> None:
+        cast(Shell, self.workspace.window).perform("tournament.page:new_tournament")
+
     def _edit(self) -> None:
         self._with_event(self._open_form)
 
@@ -193,9 +202,10 @@ class EventsPage(Page):
 
 def _about(event: Event) -> str:
     days = " to ".join(dict.fromkeys(show_date(day) for day in (event.start, event.end) if day))
+    edition = f"{event.series} {event.season}".strip()
     parts = (
         sport_of(event).label,
-        f"{event.series} {event.season}".strip(),
+        edition * (edition != event.name),
         days,
         event.notes[:160],
     )

@@ -2,11 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import accumulate
-from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QLayout, QWidget
 
 from skilldesk.gui import theme
@@ -19,9 +15,9 @@ from skilldesk.gui.events.view import EventView
 from skilldesk.gui.matches.panel import MatchPanel
 from skilldesk.gui.widgets.bracket import BracketView
 from skilldesk.gui.widgets.listing import ListingView
-from skilldesk.gui.widgets.tables import Index, TableModel, TableView
+from skilldesk.gui.widgets.stacked import TitledRows, without_draws
+from skilldesk.gui.widgets.tables import TableView
 from skilldesk.gui.workspace import Workspace
-from skilldesk.presentation.cells import Cell
 from skilldesk.presentation.tables import Table
 from skilldesk.tournaments.standings import VIEWS, Standings, in_view
 
@@ -38,13 +34,12 @@ _SHORT_TITLES = {
     "conceded": "A",
     "difference": "+/−",
 }
-_FONT, _FOREGROUND = Qt.ItemDataRole.FontRole.value, Qt.ItemDataRole.ForegroundRole.value
 
 
 class Panel(QWidget):
     def fill(self, *parts: QWidget | QLayout) -> None:
         layout = column(*parts)
-        layout.setContentsMargins(*[theme.SPACING] * 4)
+        layout.setContentsMargins(0, theme.SPACING, 0, 0)
         self.setLayout(layout)
 
     def show_view(self, view: EventView, *, afresh: bool) -> None:
@@ -59,7 +54,7 @@ def linked(view: TableView, workspace: Workspace) -> TableView:
         for _, ref in view.links()[:1]:
             workspace.show_record(ref)
 
-    view.follow_links(workspace.show_record)
+    view.follow_links(workspace.show_record, at_once=True)
     view.row_activated.connect(follow)
     return view
 
@@ -69,7 +64,7 @@ def _narrowed(table: Table) -> Table:
     for one in table.columns if len(table.columns) > _MOST_IN_FULL else ():
         if short := _SHORT_TITLES.get(one.key):
             table = table.with_column(replace(one, title=short, help=f"{one.title}. {one.help}".strip(". ")))
-    return table
+    return without_draws(table)
 
 
 class StandingsPanel(Panel):
@@ -148,17 +143,6 @@ class BracketPanel(Panel):
         self.bracket.show_brackets(pieces, afresh=afresh)
 
 
-class _TitledRows(TableModel):
-    titles: frozenset[int] = frozenset()
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole.value) -> Any:
-        if role in (_FONT, _FOREGROUND) and index.row() in self.titles:
-            font = QFont()
-            font.setBold(True)
-            return font if role == _FONT else theme.colour("link")
-        return super().data(index, role)
-
-
 class TablesPanel(Panel):
     """Tables with like columns, one under another, each below its title."""
 
@@ -166,7 +150,7 @@ class TablesPanel(Panel):
         self, workspace: Workspace, name: str, tables: Callable[[EventView], Sequence[Table]]
     ) -> None:
         super().__init__()
-        self._tables, self._rows = tables, _TitledRows()
+        self._tables, self._rows = tables, TitledRows()
         self.table, self.notes = TableView(name, self._rows, sortable=False), label(role="muted")
         self.fill(linked(self.table, workspace), self.notes)
 
@@ -176,21 +160,16 @@ class TablesPanel(Panel):
         if len(tables) == 1 and "first" not in tables[0].keys:
             self.table.show_table(_narrowed(tables[0]))
         else:
-            self._rows.titles = frozenset(accumulate((len(one) + 1 for one in tables[:-1]), initial=0))
-            self.table.show_table(_narrowed(_stacked(tables)))
+            self.table.show_table(_narrowed(self._rows.stacked(tables)))
         if afresh:
             self.table.scrollToTop()
-        self.notes.setText(" ".join(list(dict.fromkeys(note for one in tables for note in one.notes))[:3]))
+        self.notes.setText(" ".join(_notes(tables)[:3]))
 
 
-def _stacked(tables: Sequence[Table]) -> Table:
-    columns = {one.key: one for table in tables for one in table.columns}
-    titled = next(key for key, one in columns.items() if one.number_format is None)
-    rows: list[Sequence[Cell]] = []
-    for table in tables:
-        rows.append([table.title if key == titled else None for key in columns])
-        rows += ([dict(zip(table.keys, row, strict=True)).get(key) for key in columns] for row in table.rows)
-    return Table(list(columns.values()), rows)
+def _notes(tables: Sequence[Table]) -> list[str]:
+    """A note that holds for only some of the tables names its own."""
+    shared = [note for note in tables[0].notes if all(note in one.notes for one in tables)]
+    return shared + [f"{one.title}: {note}" for one in tables for note in one.notes if note not in shared]
 
 
 class GridPanel(Panel):

@@ -18,7 +18,7 @@ from skilldesk.gui.matches.cell import EDITABLE, CellEditor
 from skilldesk.gui.matches.dialogs import ChangeDialog, confirm_delete
 from skilldesk.gui.matches.table import MatchTable
 from skilldesk.gui.page import Page
-from skilldesk.gui.widgets.browsing import command, nothing_found, refusal
+from skilldesk.gui.widgets.browsing import command, nothing_found, refusal, ways_to_start
 from skilldesk.gui.widgets.details import ColumnMenu, SetDetailDialog
 from skilldesk.gui.workspace import Workspace
 from skilldesk.presentation.match_table import DETAIL_KEY, detail_column
@@ -121,7 +121,8 @@ class MatchPanel(Page):
             self.body.show_content()
         else:
             search = self._query.get("search", "")
-            self.body.show_message(nothing_found(self.workspace, "matches", search) or self._empty)
+            why = nothing_found(self.workspace, "matches", search)
+            self.body.show_message(why or self._empty, *(() if search else ways_to_start(self.workspace)))
         if self._from_top:
             self.cell.finish()
         if self._wanted:
@@ -141,6 +142,7 @@ class MatchPanel(Page):
         )
         for one in self.buttons:
             one.setEnabled(selected > 0)
+            one.setVisible(total > 0)
         if not self.cell.isVisible():
             self._say("")
 

@@ -11,7 +11,7 @@ from skilldesk.domain.progress import Tick
 from skilldesk.domain.records import Player, Selection
 from skilldesk.domain.words import counted
 from skilldesk.gui import theme
-from skilldesk.gui.basics import ContentOrMessage, button, choice_box, column, label, named, row
+from skilldesk.gui.basics import ContentOrMessage, button, choice_box, column, label, make_main, named, row
 from skilldesk.gui.dialogs import offer_help
 from skilldesk.gui.widgets.forms import DATE_HINT, FormDialog, line
 from skilldesk.gui.widgets.listing import SearchedList
@@ -182,7 +182,7 @@ class DuplicatesDialog(QDialog):
         layout = column(explanation, self.body, row(self.keep_usual, self.keep_rare, None, close))
         layout.setContentsMargins(*[theme.MARGIN] * 4)
         self.setLayout(layout)
-        self.keep_usual.setDefault(True)
+        make_main(self.keep_usual)
         self.table.row_chosen.connect(self._show_choices)
         self.finished.connect(self._lane.drop)
         self._show_choices()

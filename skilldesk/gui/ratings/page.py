@@ -19,7 +19,7 @@ from skilldesk.gui.page import Page
 from skilldesk.gui.ratings.details import Density, Diagnostics, Hinges, OddScores, Surprises, Why
 from skilldesk.gui.ratings.options import RatingOptions
 from skilldesk.gui.ratings.table import LeaderboardView, ShownRatings
-from skilldesk.gui.widgets.browsing import search_box
+from skilldesk.gui.widgets.browsing import search_box, ways_to_start
 from skilldesk.gui.widgets.plot import Plot
 from skilldesk.gui.workspace import Workspace
 
@@ -39,7 +39,6 @@ class RatingsPage(Page):
         self.options = RatingOptions(workspace)
         self.form = self.options.form
         self.fold = button("", lambda: self._unfold(self.options.isHidden()), "The engine, dates and columns")
-        self.enter = button("Enter results", lambda: workspace.show_page("Enter"))
         self.search = search_box(self, "Find a name", lambda: self.table.setFocus())
         self.search.setMaximumWidth(130)
         self.summary, self.warnings, self.notes = (
@@ -76,7 +75,6 @@ class RatingsPage(Page):
         results.setSpacing(6)
         results.setStretch(1, 1)
         self.body = ContentOrMessage(panel(results))
-        self.body.message.setLayout(column(None, None, None, row(None, self.enter, None), None, None))
         left = column(self.body, row(None, self.again, None))
         left.setStretch(0, 1)
         left.setSpacing(0)
@@ -181,7 +179,8 @@ class RatingsPage(Page):
         if not (cancelled and self.view):
             self.view = None
             self._show_message("Rating was cancelled." if cancelled else str(error))
-            self.enter.setVisible(isinstance(error, TooFewMatchesError))
+            if isinstance(error, TooFewMatchesError):
+                self.body.show_message(str(error), *ways_to_start(self.workspace))
             if isinstance(error, InputError) or self.form.engine:
                 self._unfold(True)
 
@@ -189,7 +188,6 @@ class RatingsPage(Page):
         self.body.show_message(text)
         self.summary.setText("Ratings")
         self.search.hide()
-        self.enter.hide()
         self._beside.hide()
 
     def _show_next(self) -> None:
@@ -202,7 +200,6 @@ class RatingsPage(Page):
         sport = view.ratings.request.selection.sport != self.workspace.selection.sport
         self.summary.setText(f"{view.ratings.prepared.declared.label}: " * sport + board.summary)
         self.search.show()
-        self.enter.hide()
         has_margins = view.ratings.fit.in_margins or board.engine == "through-time"
         self.tabs.setTabVisible(self.tabs.indexOf(self.details["Slips"]), has_margins)
         for place, lines in ((self.warnings, board.warnings), (self.notes, view.table.notes)):

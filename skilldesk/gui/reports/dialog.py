@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from skilldesk.domain.errors import SkillDeskError
 from skilldesk.domain.progress import Tick, stage
 from skilldesk.gui import theme
-from skilldesk.gui.basics import ContentOrMessage, button, column, label, named, panel, row
+from skilldesk.gui.basics import ContentOrMessage, button, column, label, make_main, named, panel, row
 from skilldesk.gui.dialogs import offer_help
 from skilldesk.gui.enter.fields import NameField
 from skilldesk.gui.enter.roster import Roster
@@ -68,7 +68,7 @@ class ReportDialog(QDialog):
         side.setFixedWidth(320)
         self.setLayout(row(side, self.preview))
         self.setContentsMargins(*[theme.MARGIN] * 4)
-        self.go.setDefault(True)
+        make_main(self.go)
         self._connect()
         self.preview.show_message("Making the report…")
         self._show_outlet()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QPixmap
-from PySide6.QtWidgets import QCheckBox, QLabel, QMessageBox
+from PySide6.QtWidgets import QCheckBox, QFrame, QLabel, QMessageBox
 
 from skilldesk.archive import facts
 from skilldesk.archive.site import make_site
@@ -14,10 +14,12 @@ from skilldesk.domain.errors import ExistingFileError, InputError, SkillDeskErro
 from skilldesk.domain.messages import worded
 from skilldesk.domain.records import Selection
 from skilldesk.domain.words import listed
+from skilldesk.gui import theme
 from skilldesk.gui.basics import button, label, row
 from skilldesk.gui.dialogs import ask_files, ask_folder, message_box
 from skilldesk.gui.keys import native
 from skilldesk.gui.shell import Shell
+from skilldesk.gui.widgets.browsing import title_label
 from skilldesk.gui.widgets.forms import FormDialog, line
 from skilldesk.gui.workspace import Workspace
 from skilldesk.publishing.site.folder import Site
@@ -92,22 +94,42 @@ class SiteDialog(FormDialog):
         self.opens.setChecked(not workspace.recall(_FOLDER))
         for one in (pick, browse, self.no_logo):
             one.setAutoDefault(False)
+        self.form.addRow(label("Put the club online", "heading"))
+        self.form.addRow(
+            label("SkillDesk writes a folder of linked pages, which you copy to any web host.", "muted")
+        )
+        self.form.addRow(self._banner())
+        self.form.setVerticalSpacing(theme.SPACING)
         self.add("Club’s &name", "name", self.name)
-        self.add("&Logo", "logo", pick, row(self.logo, pick, self.no_logo, None))
+        self.add("&Logo", "logo", pick, row(pick, self.no_logo, None))
         self.add("&Folder", "folder", self.folder, row(self.folder, browse))
         self.form.addRow("", self.filtered)
         self.form.setRowVisible(self.filtered, workspace.selection != Selection())
         self.form.addRow("", self.opens)
         public = listed([one.name for one in archive.details() if one.public])
-        privacy = f"Of the details, only {public} will show." if public else "No detail will show."
-        later = native("Afterwards, Ctrl+Shift+U brings the site up to date.")
-        self.form.addRow("", label(f"Notes stay private. {privacy} {later}", "muted"))
+        private = f"Notes, and all details but {public}," if public else "Notes and details"
+        later = native("After new results, File, Refresh site (Ctrl+Shift+U) brings it up to date.")
+        self.form.addRow(label(f"Names and results become public. {private} stay private.\n{later}", "muted"))
         self.use_logo(self._request.logo)
+
+    def _banner(self) -> QFrame:
+        """The top of every page, as it will look."""
+        banner, name = QFrame(), title_label()
+        name.setText(self.name.text())
+        self.name.textChanged.connect(name.setText)
+        theme.set_role(banner, "banner")
+        banner.setLayout(row(self.logo, name))
+        banner.setContentsMargins(*[theme.MARGIN] * 4)
+        return banner
 
     def use_logo(self, logo: bytes) -> None:
         self._request, picture = replace(self._request, logo=logo), QPixmap()
         if picture.loadFromData(logo):
-            self.logo.setPixmap(picture.scaledToHeight(32, Qt.TransformationMode.SmoothTransformation))
+            self.logo.setPixmap(
+                picture.scaled(
+                    160, 32, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+                )
+            )
         self.logo.setVisible(bool(logo))
         self.no_logo.setVisible(bool(logo))
 

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit
 from skilldesk.domain.errors import SkillDeskError
 from skilldesk.domain.files import data_folder
 from skilldesk.gui import theme
-from skilldesk.gui.basics import button, column, label, named, row
+from skilldesk.gui.basics import button, column, label, make_main, named, row
 
 MAX_LOG_BYTES = 1_000_000
 
@@ -52,7 +52,7 @@ class ErrorDialog(QDialog):
         )
         layout.setContentsMargins(*[theme.MARGIN] * 4)
         self.setLayout(layout)
-        carry_on.setDefault(True)
+        make_main(carry_on)
         carry_on.setFocus()
 
     def _copy(self) -> None:

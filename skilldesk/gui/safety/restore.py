@@ -10,7 +10,7 @@ from skilldesk.archive import safety
 from skilldesk.domain.backups import Backup
 from skilldesk.domain.errors import SkillDeskError
 from skilldesk.gui import theme
-from skilldesk.gui.basics import ContentOrMessage, button, column, label, row
+from skilldesk.gui.basics import ContentOrMessage, button, column, label, make_main, row
 from skilldesk.gui.dialogs import offer_help
 from skilldesk.gui.jobs import Jobs, Lane
 from skilldesk.gui.safety.copies import into_new_file
@@ -53,7 +53,7 @@ class RestoreDialog(QDialog):
         )
         layout.setContentsMargins(*[theme.MARGIN] * 4)
         self.setLayout(layout)
-        self.restore.setDefault(True)
+        make_main(self.restore)
         self.everything.toggled.connect(self._load)
         self.table.doubleClicked.connect(self._restore)
         self.finished.connect(self._jobs.shut_down)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from skilldesk.archive import Archive, draw_reports
 from skilldesk.domain.errors import SkillDeskError
 from skilldesk.domain.progress import Tick
+from skilldesk.gui import theme
 from skilldesk.gui.workspace import Workspace
 from skilldesk.presentation.colours import MUTED
 from skilldesk.publishing.content import Section
@@ -132,31 +133,34 @@ class RoomView(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        inks = theme.paper_colours()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), "white")
+            painter.fillRect(self.rect(), theme.colour("base"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(self.width() / _WIDTH, self.width() / _WIDTH)
             top = QRectF(_MARGIN, 8, _WIDTH - 2 * _MARGIN, _TOP - 8)
             if not (laid := self.laid):
-                Style(16, colour=MUTED).draw(painter, top, self._problem)
+                Style(16, colour=MUTED).draw(painter, inks, top, self._problem)
                 return
             title = laid.room.title
-            Style(24, True).draw(painter, top, title if len(title) <= 42 else f"{title[:41]}…")
-            Style(13, colour=MUTED, align=RIGHT).draw(painter, top, laid.room.state)
+            Style(24, True).draw(painter, inks, top, title if len(title) <= 42 else f"{title[:41]}…")
+            Style(13, colour=MUTED, align=RIGHT).draw(painter, inks, top, laid.room.state)
             foot = QRectF(_MARGIN, self._height - _FOOT, top.width(), _FOOT)
-            Style(8, colour=MUTED).draw(painter, foot, "Esc closes. ← and → turn the page.")
+            Style(8, colour=MUTED).draw(painter, inks, foot, "Esc closes. ← and → turn the page.")
             if laid.play:
                 _column(painter, laid.play[self._turn % len(laid.play)], _MARGIN, _PLAY_ZOOM)
             if laid.tables:
                 at = self._turn % len(laid.tables)
                 for number, strips in enumerate(laid.tables[at]):
                     _column(painter, strips, _PLAY + 2 * _MARGIN + number * (_HALF + _MARGIN), 1)
-                Style(8, colour=MUTED, align=RIGHT).draw(painter, foot, f"{at + 1} of {len(laid.tables)}")
+                Style(8, colour=MUTED, align=RIGHT).draw(
+                    painter, inks, foot, f"{at + 1} of {len(laid.tables)}"
+                )
 
 
 def _column(painter: QPainter, strips: Sequence[Strip], left: float, zoom: float) -> None:
     painter.save()
     painter.translate(left, _TOP - 10)
     painter.scale(zoom, zoom)
-    stack(painter, strips)
+    stack(painter, strips, theme.paper_colours())
     painter.restore()

@@ -14,7 +14,7 @@ from skilldesk.domain.messages import worded
 from skilldesk.domain.records import Event
 from skilldesk.entry.drafts import Draft, DraftSide, Name
 from skilldesk.entry.scoring import LETTERS, aimed_score
-from skilldesk.gui.basics import button, column, label, row
+from skilldesk.gui.basics import button, column, label, make_main, row
 from skilldesk.gui.keys import native
 from skilldesk.gui.widgets.tables import TableView
 from skilldesk.gui.workspace import Workspace
@@ -69,7 +69,7 @@ class Running(QWidget):
         self.table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.table.uncut = ("key", "court", "state")
         self.pair = button("", self._pair, native("Ctrl+Enter"))
-        self.pair.setDefault(True)
+        make_main(self.pair)
         room = button("R&oom view", self.show_room, "Fills this screen, or a second one. F11")
         menus = self._menu("&Change", self._offer_changes), self._menu("&Print", self._offer_paper)
         bar = row(self.state, self.pair, *menus, room)

@@ -58,7 +58,7 @@ class ColumnsStep(ContentOrMessage):
         self.alike.setChecked(True)
         self.alike.setToolTip("A change then holds for every file or sheet with the same headings.")
         self._side = panel(column(self.files, self.alike))
-        self._side.setFixedWidth(230)
+        self._side.setFixedWidth(210)
         self.question, self.answers, self.notes = label(role="warning"), Answers(), label(role="muted")
         self.rivals, self.typed = Rivals(), Field("Your answer")
         self.typed.setMaximumWidth(320)
@@ -73,6 +73,8 @@ class ColumnsStep(ContentOrMessage):
         body.setStretchFactor(self.mapping, 5)
         body.setStretchFactor(self.matches, 4)
         body.addStretch(0)
+        for one in (*asking, self._side):
+            one.hide()  # Until a plan needs them: together they would stretch the wizard off a small screen.
         self._sheet = ContentOrMessage(panel(body))
         self.content.setLayout(row(self._side, self._sheet))
         self.setFocusProxy(self.mapping)

@@ -76,7 +76,7 @@ class ReadingForm(QWidget):
             grid.addWidget(caption(title, field), 0, at)
             grid.addWidget(field, 1, at)
             grid.setColumnStretch(at, 0 if field is self.header_row else 1)
-        self.event_name.setMinimumWidth(150)
+        self.event_name.setMinimumWidth(120)
         self.event_name.editingFinished.connect(self._on_event)
         self.event_name.entered.connect(self._on_event)
         self.header_row.valueChanged.connect(lambda row: self.chosen.emit("header_row", row))

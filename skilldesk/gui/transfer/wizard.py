@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QMessageBox, QProgressBar, QTabWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QProgressBar
 
 from skilldesk.domain.words import counted
 from skilldesk.gui import theme
-from skilldesk.gui.basics import button, column, label, named, row
+from skilldesk.gui.basics import Tabs, button, column, label, make_main, named, row
 from skilldesk.gui.dialogs import message_box
 from skilldesk.gui.manual import show_topic
 from skilldesk.gui.transfer.changes import ChangesStep
@@ -39,7 +39,7 @@ class Wizard(QDialog):
         self.changes = ChangesStep(self.planning)
         self._steps = self.columns, self.names, self.held_back, self.changes
         self.opens_on_changes = False
-        self.steps = named(QTabWidget(documentMode=True), "Steps")
+        self.steps = Tabs("Steps")
         for step in self._steps:
             step.setContentsMargins(0, theme.SPACING, 0, 0)
             self.steps.addTab(step, "")
@@ -53,7 +53,7 @@ class Wizard(QDialog):
         foot.insertWidget(0, self.tally, 1)
         self.setLayout(column(self.steps, foot))
         self.setContentsMargins(*[theme.MARGIN] * 4)
-        self.go.setDefault(True)
+        make_main(self.go)
         self._beat = QTimer(self, interval=100)
         self._connect()
         self._show_titles()

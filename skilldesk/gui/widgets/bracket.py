@@ -27,6 +27,7 @@ class BracketView(QAbstractScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Bracket")
+        theme.set_role(self, "table")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setMouseTracking(True)
         self.brackets: Sequence[Bracket] = ()
@@ -139,13 +140,18 @@ class BracketView(QAbstractScrollArea):
     def _paint_box(self, painter: QPainter, area: QRectF, box: Box, is_current: bool) -> None:
         painter.setPen(QPen(theme.colour("link"), 2) if is_current else QPen(theme.colour("grip")))
         painter.fillRect(area, theme.colour("stripe"))
+        for number, side in enumerate(box.sides):
+            if side.won:
+                painter.fillRect(
+                    area.adjusted(0, number * LINE, 0, (number - 1) * LINE), theme.colour("wash")
+                )
         painter.drawRect(area)
         for number, side in enumerate(box.sides):
             line = QRectF(area.left() + PAD, area.top() + number * LINE, area.width() - 2 * PAD, LINE)
             font = self._font(bold=side.won)
             self._write(painter, line, side.score, font, "text", _RIGHT)
             line.setWidth(line.width() - painter.fontMetrics().horizontalAdvance(side.score) - PAD)
-            self._write(painter, line, side.name, font, "muted" if side.waits else "text")
+            self._write(painter, line, side.name, font, "muted" if side.waits else "link")
         below = QRectF(area.left() + PAD, area.bottom(), area.width() - PAD, 15)
         self._write(painter, below, box.note, self._font(10), "muted")
 

@@ -1,6 +1,7 @@
 """Parts that the Matches, Players and Events pages share."""
 
 from collections.abc import Callable
+from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
@@ -12,16 +13,16 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSplitter,
     QTableView,
-    QTabWidget,
     QWidget,
 )
 
 from skilldesk.domain.errors import CancelledError, SkillDeskError
 from skilldesk.domain.records import Selection
 from skilldesk.gui import theme
-from skilldesk.gui.basics import button, column, label, named, panel
+from skilldesk.gui.basics import Offer, Tabs, button, column, label, named, panel
 from skilldesk.gui.keys import bindings
 from skilldesk.gui.page import Page
+from skilldesk.gui.shell import Shell
 from skilldesk.gui.workspace import Workspace
 
 _WITHIN = Qt.ShortcutContext.WidgetWithChildrenShortcut
@@ -67,6 +68,17 @@ def nothing_found(workspace: Workspace, things: str, search: str) -> str:
     return f"The filter above leaves no {things}. Clear it to see them all." * filtered
 
 
+def ways_to_start(workspace: Workspace) -> tuple[Offer, ...]:
+    """The buttons of a page that is empty for want of results, or because of the filter."""
+    if workspace.selection != Selection():
+        return (("Clear the filter", lambda: workspace.select(Selection())),)
+    shell = cast(Shell, workspace.window)
+    return (
+        ("Enter results", lambda: workspace.show_page("Enter")),
+        ("Import a file…", lambda: shell.perform("transfer.commands:import_files")),
+    )
+
+
 def refusal(error: SkillDeskError) -> str:
     """What stands in place of a list that could not be made."""
     return f"{'Cancelled.' if isinstance(error, CancelledError) else error} Press F5 to try again."
@@ -81,12 +93,11 @@ def title_label() -> QLabel:
     return made
 
 
-class DetailTabs(QTabWidget):
+class DetailTabs(Tabs):
     """Alt and a tab's letter go straight to its table."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Details")
+        super().__init__("Details")
         self.tabBar().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -102,7 +113,7 @@ class DetailTabs(QTabWidget):
 
 def tab(*parts: QWidget) -> QWidget:
     layout = column(*parts)
-    layout.setContentsMargins(*[theme.SPACING] * 4)
+    layout.setContentsMargins(0, theme.SPACING, 0, 0)
     return panel(layout)
 
 

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from skilldesk.domain.errors import InputError, SkillDeskError
 from skilldesk.gui import theme
-from skilldesk.gui.basics import label, named, panel
+from skilldesk.gui.basics import label, make_main, named, panel
 from skilldesk.gui.dialogs import offer_help
 from skilldesk.gui.later import asking
 
@@ -52,10 +52,12 @@ class FormDialog(QDialog):
         for keys in ("Ctrl+Return", "Ctrl+Enter"):
             QShortcut(QKeySequence(keys), self).activated.connect(self.submit)
         layout = QVBoxLayout(self)
+        layout.setContentsMargins(*[theme.MARGIN] * 4)
+        self.form.setHorizontalSpacing(theme.SPACING)
         layout.addLayout(self.form, 1)
         layout.addWidget(self.problem)
         layout.addWidget(self.buttons)
-        self.buttons.addButton(action, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        make_main(self.buttons.addButton(action, QDialogButtonBox.ButtonRole.AcceptRole))
 
     def add(self, title: str, field: str, widget: QWidget, layout: QLayout | None = None) -> None:
         """A labelled row for the widget, or for a `layout` that starts with it."""

@@ -9,8 +9,8 @@ from skilldesk.archive.details import with_details
 from skilldesk.domain.details import Owner
 from skilldesk.domain.errors import SkillDeskError
 from skilldesk.domain.progress import Tick
-from skilldesk.gui.basics import ContentOrMessage, column, label, row
-from skilldesk.gui.widgets.browsing import nothing_found, refusal, search_box
+from skilldesk.gui.basics import ContentOrMessage, Offer, column, label, row
+from skilldesk.gui.widgets.browsing import nothing_found, refusal, search_box, ways_to_start
 from skilldesk.gui.widgets.details import ColumnMenu, SetDetailDialog
 from skilldesk.gui.widgets.tables import TableView
 from skilldesk.gui.workspace import Workspace
@@ -57,6 +57,8 @@ class SearchedList(QWidget):
     """The current row has moved, or the list is new."""
     starts_on_first = True
     """If not, no row is current until the user picks one or the search leaves only one."""
+    offers: tuple[Offer, ...] = ()
+    """The buttons under an empty list, where the usual ones will not do."""
 
     def __init__(
         self,
@@ -133,9 +135,9 @@ class SearchedList(QWidget):
         if len(listing):
             self.body.show_content()
         else:
-            self.body.show_message(
-                nothing_found(self._workspace, self._name, self.search.text()) or self._empty
-            )
+            why = nothing_found(self._workspace, self._name, self.search.text())
+            offers = self.offers if self.offers and not why else ways_to_start(self._workspace)
+            self.body.show_message(why or self._empty, *(() if self.search.text() else offers))
         self.chosen.emit()
 
     def _refuse(self, error: SkillDeskError) -> None:

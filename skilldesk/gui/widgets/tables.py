@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QStyle, QStyleOp
 from skilldesk.gui import theme
 from skilldesk.gui.basics import tooltip
 from skilldesk.gui.dialogs import show_error
+from skilldesk.gui.widgets.links import LinkClicks
 from skilldesk.presentation.cells import Cell, Ref, links_in
 from skilldesk.presentation.tables import Table, delimited
 
@@ -29,13 +30,14 @@ ROWS_MEASURED = 40
 MAX_COLUMN_WIDTH = 340
 PADDING = 20
 TIGHTEST = 0.7
-"""Text is cut short to fit the view, unless it would lose more than this leaves."""
+"""Text is cut short to fit the view, unless it would lose more than this leaves and the view can scroll."""
 
 # Looking up a Qt enum is slow, and `data` is called for every role of every painted cell.
 _DISPLAY, _ALIGNMENT, _TOOLTIP = (
     role.value
     for role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.ToolTipRole)
 )
+_FOREGROUND = Qt.ItemDataRole.ForegroundRole.value
 _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 
@@ -48,6 +50,7 @@ class TableModel(QAbstractTableModel):
         self.table = Table((), ())
         self.order: Sequence[int] = ()
         """For each row shown, its index in the table."""
+        self.colours_links = False
 
     def show(self, table: Table, order: Sequence[int] | None = None) -> None:
         self.beginResetModel()
@@ -71,6 +74,8 @@ class TableModel(QAbstractTableModel):
             return self.table.columns[index.column()].show(self.cell(index))
         if role == _ALIGNMENT:
             return _LEFT if self.table.columns[index.column()].number_format is None else _RIGHT
+        if role == _FOREGROUND and self.colours_links and links_in(self.cell(index)):
+            return QApplication.palette().link()
         if role == _TOOLTIP and len(text := self.data(index)) > 24:
             return tooltip(text)
         return None
@@ -149,8 +154,13 @@ class TableView(QTableView):
     def table(self) -> Table:
         return self.rows.table
 
-    def follow_links(self, show: Callable[[Ref], object]) -> None:
-        """Offer each record that the current row names in the context menu, and have `show` open it."""
+    def follow_links(self, show: Callable[[Ref], object], *, at_once: bool = False) -> None:
+        """Have `show` open the record whose name is clicked, or chosen in the context menu.
+
+        Unless `at_once`, the first click only chooses the row.
+        """
+        self.rows.colours_links = at_once
+        self._clicks = LinkClicks(self, self.rows.cell, self.record_requested.emit, at_once=at_once)
         self.record_requested.connect(show)
         self.link_menu = QMenu("Go to", self)
         self.link_menu.aboutToShow.connect(self._offer_links)
@@ -246,7 +256,8 @@ class TableView(QTableView):
             return
         text_width = sum(width for width, stretches in zip(widths, stretchy, strict=True) if stretches)
         scale = 1 + (self.viewport().width() - sum(widths)) / max(text_width, 1)
-        scale = scale if scale >= TIGHTEST else 1
+        if scale < TIGHTEST and self.horizontalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff:
+            scale = 1
         for section, (width, stretches) in enumerate(zip(widths, stretchy, strict=True)):
             self.setColumnWidth(section, int(width * scale) if stretches else width)
         self.updateGeometries()

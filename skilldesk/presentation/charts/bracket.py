@@ -1,15 +1,16 @@
 """A bracket: boxes in columns, laid out once in pixels for the window, the web page and paper."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
 from typing import NamedTuple
 
+from skilldesk.presentation.cells import Linked, Part, links_in, parts_of
 from skilldesk.presentation.charts.axes import shortened
 from skilldesk.presentation.colours import INK, MUTED
 
-LINE, HEADINGS, GAP, PAD = 19, 26, 18, 6
+LINE, HEADINGS, GAP, PAD = 19, 26, 22, 6
 """The height of a name and of the headings, the room between columns, and the margin within a box."""
 _STEP = 2 * LINE + 17
 _CHARACTER = 7.5
@@ -157,8 +158,8 @@ class Bracket:
         return Bracket(self.title, self.headings[first : last + 1], boxes)
 
 
-def bracket_svg(bracket: Bracket) -> str:
-    """At its natural size. It uses only what both browsers and Qt can show."""
+def bracket_svg(bracket: Bracket, linked: Callable[[str], str] = escape) -> str:
+    """At its natural size. It uses only what both browsers and Qt can show. `linked` marks up a name."""
     width, height = bracket.size
     box_width, letters = bracket.box_width, round((bracket.box_width - 2 * PAD) / _CHARACTER)
     pen = f'class="edge" fill="none" stroke="{MUTED}" stroke-opacity="0.55"'
@@ -174,8 +175,8 @@ def bracket_svg(bracket: Bracket) -> str:
         parts.append(f'<g><title>{escape(box.words)}</title><path d="{outline}" {pen}/>')
         for line_number, one in enumerate(box.sides):
             base = y + line_number * LINE + 14
-            name = shortened(one.name, letters - len(one.score) - 1)
-            text = _text(x + PAD, base, name, muted=one.waits, bold=one.won)
+            name = _cut(one.name, letters - len(one.score) - 1)
+            text = _text(x + PAD, base, name, muted=one.waits, bold=one.won, markup=linked)
             # In a wide font, a name that nearly fills its box would run into the score.
             if len(name) > 0.8 * (room := letters - len(one.score)):
                 fitted = (
@@ -192,6 +193,15 @@ def bracket_svg(bracket: Bracket) -> str:
     )
 
 
+def _cut(name: str, letters: int) -> str:
+    """Partners share the room, and keep their links if that leaves a few letters of each."""
+    parts, links = parts_of(name), len(links_in(name))
+    share = links and (letters - sum(len(text) for text, ref in parts if not ref)) // links
+    if len(name) <= letters or share < 5:
+        return shortened(name, letters)
+    return Linked.of([Part(shortened(text, share) if ref else text, ref) for text, ref in parts])
+
+
 def _text(
     x: float,
     y: float,
@@ -201,7 +211,8 @@ def _text(
     bold: bool = False,
     anchor: str = "start",
     size: int = 12,
+    markup: Callable[[str], str] = escape,
 ) -> str:
     tone = f'class="muted" fill="{MUTED}"' if muted else f'class="ink" fill="{INK}"'
     font = f'font-size="{size}" font-weight="{700 if bold else 400}" text-anchor="{anchor}"'
-    return text and f'<text x="{x:.1f}" y="{y:.1f}" {tone} {font}>{escape(text)}</text>'
+    return text and f'<text x="{x:.1f}" y="{y:.1f}" {tone} {font}>{markup(text)}</text>'

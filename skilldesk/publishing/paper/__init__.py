@@ -13,7 +13,7 @@ from skilldesk.domain.errors import SkillDeskError
 from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.presentation.colours import MUTED
 from skilldesk.publishing.content import Content
-from skilldesk.publishing.paper.strips import RIGHT, Strip, Style, natural_width, paragraph, strips
+from skilldesk.publishing.paper.strips import RIGHT, Inks, Strip, Style, natural_width, paragraph, strips
 
 PICTURE_ROWS = 60
 """The most rows of a table in a picture. Chat programs shrink a taller one until it cannot be read."""
@@ -65,8 +65,8 @@ def print_on(
             stack(painter, page)
             foot = QRectF(0, height - 14, width, 14)
             name = report.title if len(report.title) <= 50 else f"{report.title[:49]}…"
-            Style(9, colour=MUTED).draw(painter, foot, f"{name} · {report.kind} · {report.credit}")
-            Style(9, colour=MUTED, align=RIGHT).draw(painter, foot, f"Page {number} of {len(pages)}")
+            Style(9, colour=MUTED).draw(painter, {}, foot, f"{name} · {report.kind} · {report.credit}")
+            Style(9, colour=MUTED, align=RIGHT).draw(painter, {}, foot, f"Page {number} of {len(pages)}")
 
 
 def paginated(all_strips: Iterable[Strip], height: float) -> list[list[Strip]]:
@@ -142,8 +142,8 @@ def _height(parts: Iterable[Strip]) -> float:
     return sum(strip.height for strip in parts)
 
 
-def stack(painter: QPainter, parts: Iterable[Strip]) -> None:
+def stack(painter: QPainter, parts: Iterable[Strip], inks: Inks | None = None) -> None:
     top = 0.0
     for strip in parts:
-        strip.paint(painter, top)
+        strip.paint(painter, top, inks or {})
         top += strip.height

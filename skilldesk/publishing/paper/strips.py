@@ -1,7 +1,8 @@
 """A report cut into strips of full width, which `paper` stacks on pages or in one picture."""
 
+import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import accumulate
@@ -13,19 +14,22 @@ from PySide6.QtSvg import QSvgRenderer
 from skilldesk.domain.progress import Tick
 from skilldesk.presentation.charts.bracket import bracket_svg
 from skilldesk.presentation.charts.svg import svg
-from skilldesk.presentation.colours import INK, MUTED, RULE
+from skilldesk.presentation.colours import ACCENT, INK, MUTED, RULE, STRIPE, WASH
 from skilldesk.publishing.content import Content, Highlight, Section
 from skilldesk.tournaments.crosstable import ONESELF
 
-ACCENT, _WASH, _STRIPE = "#1f6cb0", "#eef3f9", "#f7f8fa"
 _TONES = {"up": "#1b7545", "down": "#b3261e"}
 _FAMILIES = ["Segoe UI", "Helvetica Neue", "Noto Sans", "Liberation Sans", "Arial", "DejaVu Sans"]
 LEFT, RIGHT, CENTRE = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight, Qt.AlignmentFlag.AlignHCenter
+_COLOUR = re.compile('(?<==")#[0-9a-f]{6}')
 _PAD = 6
 _WIDEST_TEXT = 330
 _TALLEST_BRACKET, _WRITTEN_ROW, _WRITTEN_CELL = 880, 34, 44
 _ROWS_KEPT_WHOLE = 6
 """A table as short as a group's is not split between pages."""
+
+Inks = Mapping[str, str]
+"""The colours to use in place of those for paper, as on a dark screen."""
 
 
 @dataclass(frozen=True)
@@ -44,9 +48,9 @@ class Style:
             return metrics.height()
         return metrics.boundingRect(QRectF(0, 0, width, 1e6), self._flags(text, width), text).height()
 
-    def draw(self, painter: QPainter, area: QRectF, text: str) -> None:
+    def draw(self, painter: QPainter, inks: Inks, area: QRectF, text: str) -> None:
         painter.setFont(_fonts.font(self.size, self.bold))
-        painter.setPen(QColor(self.colour))
+        painter.setPen(QColor(inks.get(self.colour, self.colour)))
         painter.drawText(area, self._flags(text, area.width()), text)
 
     def _flags(self, text: str, width: float) -> int:
@@ -79,7 +83,7 @@ _fonts = _Fonts()
 @dataclass
 class Strip:
     height: float
-    marks: list[Callable[[QPainter], None]] = field(default_factory=list)
+    marks: list[Callable[[QPainter, Inks], None]] = field(default_factory=list)
     """Each is called with a painter whose origin is the strip's top left corner."""
     keep_with_next: bool = False
     repeated: Sequence["Strip"] = ()
@@ -91,14 +95,14 @@ class Strip:
             self.marks.append(partial(style.draw, area=area, text=text))
 
     def fill(self, area: QRectF, colour: str) -> None:
-        self.marks.append(lambda painter: painter.fillRect(area, QColor(colour)))
+        self.marks.append(lambda painter, inks: painter.fillRect(area, QColor(inks.get(colour, colour))))
 
-    def paint(self, painter: QPainter, top: float) -> None:
+    def paint(self, painter: QPainter, top: float, inks: Inks) -> None:
         painter.save()
         painter.translate(0, top)
         painter.scale(self.scale, self.scale)
         for mark in self.marks:
-            mark(painter)
+            mark(painter, inks)
         painter.restore()
 
 
@@ -163,7 +167,7 @@ def _tiles(highlights: Sequence[Highlight], width: float) -> Strip:
     strip = Strip(sum(heights) + 32)
     for at, highlight in enumerate(highlights):
         left = at * (each + 10)
-        strip.fill(QRectF(left, 14, each, strip.height - 14), _WASH)
+        strip.fill(QRectF(left, 14, each, strip.height - 14), WASH)
         strip.fill(QRectF(left, 14, 3, strip.height - 14), ACCENT)
         tops = accumulate(heights, initial=23.0)
         for style, text, height, top in zip(styles, highlight, heights, tops, strict=False):
@@ -178,7 +182,12 @@ def _drawing(drawing: str, room: float) -> Strip:
     size = QSvgRenderer(drawing.encode()).viewBoxF().size()
     size *= min(1, room / size.width())
     area, height = QRectF(0, 8, size.width(), size.height()), size.height()
-    return Strip(height + 8, [lambda painter: QSvgRenderer(drawing.encode()).render(painter, area)])
+
+    def paint(painter: QPainter, inks: Inks) -> None:
+        inked = _COLOUR.sub(lambda found: inks.get(found[0], found[0]), drawing)
+        QSvgRenderer(inked.encode()).render(painter, area)
+
+    return Strip(height + 8, [paint])
 
 
 class _Grid:
@@ -222,7 +231,8 @@ class _Grid:
         styles = [Style(10, True, MUTED, align) for align in self.aligns]
         head = self._row([column.title for column in self.columns], styles, None, INK)
         head.keep_with_next = True
-        yield head
+        if any(column.title for column in self.columns):
+            yield head
         repeated = [head]
         for at, texts in enumerate(self.texts):
             tick(at / len(self.texts))
@@ -236,7 +246,7 @@ class _Grid:
                 Style(12, tone == "strong", _TONES.get(tone, INK), align)
                 for tone, align in zip(tones, self.aligns, strict=True)
             ]
-            strip = self._row(texts, styles, _STRIPE if at % 2 and not section.bands else None, RULE)
+            strip = self._row(texts, styles, STRIPE if at % 2 and not section.bands else None, RULE)
             strip.repeated = repeated
             strip.keep_with_next = at + 1 < len(self.texts) <= _ROWS_KEPT_WHOLE
             yield strip
@@ -245,7 +255,7 @@ class _Grid:
         style = Style(11, True, ACCENT)
         height = style.height(title, self.width - 2 * _PAD) + 9
         strip = Strip(height * self.scale, keep_with_next=True, repeated=[head], scale=self.scale)
-        strip.fill(QRectF(0, 0, self.width, height), _WASH)
+        strip.fill(QRectF(0, 0, self.width, height), WASH)
         strip.write(style, QRectF(_PAD, 0, self.width - 2 * _PAD, height), title)
         return strip
 
