@@ -21,6 +21,7 @@ from skilldesk.presentation.match_table import detail_column
 from skilldesk.presentation.tables import Table
 from skilldesk.store.queries import details as stored
 from skilldesk.store.queries.source_rows import purge_detail
+from skilldesk.store.queries.weights import follow_detail
 
 NOUNS: dict[Owner, str] = {"matches": "match", "players": "player", "events": "event"}
 _MEMBERSHIPS = ("", "guest", "left")
@@ -96,6 +97,7 @@ def change_detail(
         )
         stored.rename_detail(connection, old.name, new.name)
         stored.save_details(connection, [new])
+        follow_detail(connection, old.name, new.name)
         for done, (owner, value, ids) in enumerate(held):
             tick(0.2 + 0.8 * done / len(held))
             _write(archive, owner, ids, {old.name: ""} | {new.name: new.typed(value)}, no_tick)

@@ -1,16 +1,16 @@
 """What ratings are told beside the results: starting ratings, and how much some matches count."""
 
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 from skilldesk.archive.base import OpenArchive
 from skilldesk.domain.details import Condition
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold, tidy
 from skilldesk.domain.records import Player, Selection
-from skilldesk.domain.weights import WEIGHTS_SETTING, Weight, stored_weights
+from skilldesk.domain.weights import Weight
 from skilldesk.domain.words import listed
 from skilldesk.sports import sport_named, sports_of
-from skilldesk.store.queries import settings
+from skilldesk.store.queries.weights import read_weights, save_weights
 
 
 def set_starting_rating(
@@ -32,23 +32,19 @@ def set_starting_rating(
 
 def weights(archive: OpenArchive) -> list[Weight]:
     """How much the matches of some events or details count for ratings. All others count 1."""
-    return list(stored_weights(archive.setting(WEIGHTS_SETTING)))
+    with archive.database.read() as connection:
+        return read_weights(connection)
 
 
 def set_weight(archive: OpenArchive, weight: float, *, event: str = "", where: str = "") -> None:
     """Make the matches of an event or series, or those `where` a detail has a value, count `weight` times.
-    A weight of 1 removes the rule, and 0 leaves the matches out. This is no step to undo."""
-    new = Weight(weight, tidy(event), _spelt(where) if where else "")
+    A weight of 1 removes the rule, and 0 leaves the matches out."""
+    new = Weight(weight, tidy(event), Condition.parse(where).typed if where else "")
     kept = [one for one in weights(archive) if fold(one.subject) != fold(new.subject)]
     if weight != 1:
         archive.snapshot().mask(
             Selection(events=(event,)) if event else Selection(where=(Condition.parse(where),))
         )
         kept.append(new)
-    with archive.database.write("Change the weights") as session:
-        settings.save_setting(session.connection(), WEIGHTS_SETTING, [astuple(one) for one in kept] or None)
-
-
-def _spelt(where: str) -> str:
-    condition = Condition.parse(where)
-    return f"{condition.detail}{'!' * condition.negated}={condition.value}"
+    with archive.database.write(f"Change the weight of {new.subject}") as session:
+        save_weights(session.connection(), kept)

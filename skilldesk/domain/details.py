@@ -72,6 +72,11 @@ class Condition:
             raise InputError(f"Write “{text}” like surface=clay or surface!=clay.", field="where")
         return cls(tidy(name.removesuffix("!")), tidy(value), name.endswith("!"))
 
+    @property
+    def typed(self) -> str:
+        """As `parse` reads it."""
+        return f"{self.detail}{'!' * self.negated}={self.value}"
+
     def __str__(self) -> str:
         if not self.value:
             return f"{'with' if self.negated else 'no'} {self.detail}"

@@ -193,7 +193,7 @@ class Database:
                 if step.tables:
                     change = replace(self.history.change(step, label), remarks=tuple(opened.remarks))
                     self._commit(change, lambda: self.history.push(step))
-                elif changed:  # Only settings, which are no step to undo.
+                elif changed:  # Only settings that are no step to undo.
                     self._commit_settings()
                     with self.publishing:
                         self._publish(Change(label, frozenset({"settings"})))

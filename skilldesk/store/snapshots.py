@@ -14,7 +14,6 @@ from skilldesk.domain.names import qualified
 from skilldesk.domain.progress import Tick
 from skilldesk.domain.records import Change, Round
 from skilldesk.domain.snapshot import Snapshot
-from skilldesk.domain.weights import WEIGHTS_SETTING, stored_weights
 from skilldesk.store.database import Database, OpenWrite
 from skilldesk.store.detail_columns import StoredDetails
 from skilldesk.store.file.connection import driver
@@ -24,7 +23,7 @@ from skilldesk.store.queries.bulk import among, next_id, packed
 from skilldesk.store.queries.details import read_details
 from skilldesk.store.queries.events import read_events, read_rounds
 from skilldesk.store.queries.players import read_starting_ratings
-from skilldesk.store.queries.settings import read_setting
+from skilldesk.store.queries.weights import read_weights
 
 ROWS_PER_READ = 10_000
 """A save waits for one read at most."""
@@ -121,7 +120,7 @@ class Snapshots:
         if (n_players := max(names, default=0) + 1) > games.n_players:
             games = replace(games, player_ids=np.arange(n_players))
         with self._database.read() as connection:
-            weights = stored_weights(read_setting(connection, WEIGHTS_SETTING))
+            weights = read_weights(connection)
             starts = read_starting_ratings(connection) if "players" in stale.tables else old.starting_ratings
         details = self._details(old.details, stale)
         return Snapshot(

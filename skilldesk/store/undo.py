@@ -14,6 +14,7 @@ from sqlalchemy import Table
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.progress import Tick
 from skilldesk.domain.records import Change
+from skilldesk.domain.weights import WEIGHTS_SETTING
 from skilldesk.store.file.connection import cancellable
 from skilldesk.store.models import Base
 
@@ -21,7 +22,9 @@ MAX_STEPS = 500
 MAX_LISTED_IDS = 2_000
 BEFORE, AFTER = 0, 1
 
-_NEVER_UNDONE = ("archive", "settings")
+_NEVER_UNDONE = ("archive",)
+_UNDONE_BY_KEY = {"settings": WEIGHTS_SETTING}
+"""Tables of which only the row with this `key` is undone. Its id may meanwhile go to another row."""
 _MATCH_KEYS = {"matches": "id", "sides": "match_id", "appearances": "match_id"}
 _OF_AN_IMPORT = {
     **{
@@ -52,10 +55,12 @@ class _Twin:
     def __init__(self, table: Table) -> None:
         self.table = table.name
         self.name = f"undo_{table.name}"
-        self.key_list = [f'"{column.name}"' for column in table.primary_key]
-        self.column_list = [f'"{column.name}"' for column in table.columns]
+        self.only = _UNDONE_BY_KEY.get(table.name)
+        columns = [column for column in table.columns if not (self.only and column.primary_key)]
+        self.key_list = ['"key"'] if self.only else [f'"{column.name}"' for column in table.primary_key]
+        self.column_list = [f'"{column.name}"' for column in columns]
         self.keys, self.columns = ", ".join(self.key_list), ", ".join(self.column_list)
-        typed = ", ".join(f'"{column.name}"{" INTEGER" * column.primary_key}' for column in table.columns)
+        typed = ", ".join(f'"{column.name}"{" INTEGER" * column.primary_key}' for column in columns)
         self.create = (
             f"CREATE TEMP TABLE {self.name} (step INTEGER, image INTEGER, present INTEGER, {typed},"
             f" PRIMARY KEY (step, image, {self.keys})) WITHOUT ROWID"
@@ -70,10 +75,11 @@ class _Twin:
         )
 
     def _record(self, present: int, row: str, columns: list[str]) -> str:
+        wanted = f"{row}.key = '{self.only}'" if self.only else "true"
         return (
             f"INSERT INTO {self.name} (step, image, present, {', '.join(columns)})"
             f" SELECT step, {BEFORE}, {present}, {', '.join(f'{row}.{column}' for column in columns)}"
-            " FROM undo_recording WHERE true ON CONFLICT DO NOTHING;"
+            f" FROM undo_recording WHERE {wanted} ON CONFLICT DO NOTHING;"
         )
 
     def current(self) -> str:

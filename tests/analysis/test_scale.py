@@ -118,8 +118,64 @@ def test_a_weight_by_detail_and_one_whose_name_is_gone(club):
     club.set_weight(0.1, where="kind=practice")
     club.set_weight(0.5, event="Friendly")
     assert club.ratings(RatingRequest()).fit.games.weight.tolist() == [1, 1, 0.05, 0.05]
-    club.save_event(replace(friendly, name="Kickabout"))
+    club.delete_event(friendly.id)
     assert "The weight for Friendly is not used" in " ".join(club.rate().warnings)
+
+
+def match_weights(archive):
+    return archive.ratings(RatingRequest()).fit.games.weight.tolist()
+
+
+def test_a_weight_is_undone_and_other_settings_are_not(club):
+    club.set_weight(0.5, event="Friendly")
+    club.set_weight(1, event="Friendly")
+    club.remember("periods", [["Spring", None, "2024-05-01"]])
+    assert club.undo() == "Change the weight of Friendly"
+    assert match_weights(club) == [1, 1, 0.5, 0.5]
+    club.undo()
+    assert (club.weights(), match_weights(club)) == ([], [1, 1, 1, 1])
+    club.redo()
+    assert club.weights() == [Weight(0.5, "Friendly")]
+    assert club.setting("periods") == [["Spring", None, "2024-05-01"]]
+
+
+def test_weights_follow_a_rename_and_its_undoing(club):
+    friendly = club.save_event(replace(club.event("Friendly"), series="Extras", details={"Kind": "Practice"}))
+    for subject in ({"event": "friendly"}, {"event": "Extras"}, {"where": "kind!=practice"}):
+        club.set_weight(0.5, **subject)
+    before = club.weights()
+    club.save_event(replace(friendly, name="Kickabout"))
+    club.rename_series("extras", "Others")
+    club.change_detail("Kind", name="Occasion")
+    assert {one.event or one.where for one in club.weights()} == {"Kickabout", "Others", "Occasion!=practice"}
+    assert match_weights(club) == [0.5, 0.5, 0.25, 0.25]
+    for _ in range(3):
+        club.undo()
+    assert club.weights() == before
+
+
+@pytest.mark.parametrize("series_of", ["Friendly", "League"])
+@pytest.mark.parametrize("renamed", ["event", "series"])
+def test_a_weight_for_an_event_and_a_series_of_one_name_outlasts_the_rename_of_either(
+    club, series_of, renamed
+):
+    club.save_event(replace(club.event(series_of), series="Friendly"))
+    club.set_weight(0.5, event="Friendly")
+    before = match_weights(club)
+    if renamed == "event":
+        club.save_event(replace(club.event("Friendly"), name="Kickabout"))
+    else:
+        club.rename_series("Friendly", "Kickabout")
+    assert match_weights(club) == before
+    assert "not used" not in " ".join(club.rate().warnings)
+
+
+def test_a_series_that_another_joins_keeps_its_weight(club):
+    for name, weight in (("League", 2), ("Friendly", 0.5)):
+        club.save_event(replace(club.event(name), series=f"{name} series"))
+        club.set_weight(weight, event=f"{name} series")
+    club.rename_series("Friendly series", "League series")
+    assert club.weights() == [Weight(2, "League series")]
 
 
 def test_a_starting_rating_is_set_by_command_and_undone(club, run):

@@ -295,6 +295,9 @@ def test_weights_are_typed_in_and_a_refusal_changes_none(window, page):
             assert "Frendly" in dialog.problem.text()
             dialog.reject()
     assert "Friendly × 0.5" in page.notes.text()
+    assert page.archive.undo() == "Change the weights"
+    settle(window)
+    assert "Friendly × 0.5" not in page.notes.text()
 
 
 def test_a_players_page_opens_with_their_rating_which_follows_a_starting_one(window, page):

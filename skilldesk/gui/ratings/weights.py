@@ -39,8 +39,7 @@ class WeightsDialog(FormDialog):
         self.form.addRow(
             label(
                 "Every match counts 1 in the ratings, unless it is listed here. 0.5 is half as much, and 0 "
-                "leaves it out. League tables do not change. To take a weight back, clear its row: Undo does "
-                "not cover weights."
+                "leaves it out. League tables do not change. To take a weight back, clear its row."
             )
         )
         self.add("&Matches", "weight", self.rows)

@@ -13,6 +13,7 @@ from skilldesk.store.models import AppearanceRow, EventRow, MatchRow, RoundRow, 
 from skilldesk.store.queries.bulk import among
 from skilldesk.store.queries.events import drop_unused_series, ensure_event, ensure_round
 from skilldesk.store.queries.stages import save_entries, save_stages
+from skilldesk.store.queries.weights import follow_event
 
 
 def change_matches(
@@ -106,6 +107,7 @@ def rename_series(connection: Connection, old: str, new: str) -> None:
     else:
         connection.execute(update(EventRow).where(EventRow.series_id == own).values(series_id=other))
         connection.execute(delete(SeriesRow).where(SeriesRow.id == own))
+    follow_event(connection, old, new, joined=other not in (None, own))
 
 
 def event_match_ids(connection: Connection, event_id: int) -> list[int]:

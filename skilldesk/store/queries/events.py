@@ -24,6 +24,7 @@ from skilldesk.store.models import (
 )
 from skilldesk.store.queries.bulk import among, insert_rows, next_id
 from skilldesk.store.queries.details import declared
+from skilldesk.store.queries.weights import follow_event
 
 _EVENTS = (
     select(EventRow.__table__, SeriesRow.name.label("series"), SportRow.declaration)
@@ -97,7 +98,7 @@ def save_event(session: Session, event: Event) -> int:
             f"The results of “{name}” were read as {row.sport}, so its sport changes only by change_sport.",
             field="sport",
         )
-    former_series = row.series_id
+    former_name, former_series = row.name, row.series_id
     row.series_id = _ensure_series(session, event.series) if tidy(event.series) else None
     row.name, row.folded, row.sport = name, fold(name), event.sport
     row.season, row.notes = tidy(event.season), event.notes
@@ -107,6 +108,8 @@ def save_event(session: Session, event: Event) -> int:
     session.flush()
     if former_series not in (None, row.series_id):
         drop_unused_series(session)
+    if event.id and former_name != name:
+        follow_event(session.connection(), former_name, name)
     return row.id
 
 
