@@ -12,6 +12,7 @@ SUITES = [
     "leaderboard",
     "coverage",
     "time_engines",
+    "large_sides",
     "forecasts",
     "against_elo",
     "distributions",

@@ -24,13 +24,16 @@ def _true_skill(matches):
     history.convergence(iterations=SWEEPS, verbose=False)
 
 
-def through_time(name, games, target, calibrated_target):
+PEERS = {"kickscore": _kickscore, "TrueSkill Through Time": _true_skill}
+
+
+def through_time(name, games, peers, target, calibrated_target):
     ours, found = timed(lambda: fit("through-time", games))
     intervals, _ = timed(found.intervals, 1)
     matches, times = matches_of(games), {}
-    for peer, work in (("kickscore", _kickscore), ("TrueSkill Through Time", _true_skill)):
-        work(matches[:200])  # Compiling is not counted.
-        times[peer], _ = timed(partial(work, matches), 1)
+    for peer in peers:
+        PEERS[peer](matches[:200])  # Compiling is not counted.
+        times[peer], _ = timed(partial(PEERS[peer], matches), 1)
     best = min(times, key=times.get)
     what = f"Through time with its tuning, {name} (intervals {duration(intervals)} more)"
     peer = f"{SWEEPS} sweeps of {best}"
@@ -53,6 +56,6 @@ def elo(games):
 def run():
     small = simulate(200, 5000, years=5, drift=0.2).games
     yield elo(small)
-    yield from through_time("200 x 5,000", small, 1, 1)
+    yield from through_time("200 x 5,000", small, PEERS, 1, 1)
     if DATA.exists():
-        yield from through_time("the internationals", internationals(), 50, 20)
+        yield from through_time("the internationals", internationals(), ["kickscore"], 50, 20)
