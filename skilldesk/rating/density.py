@@ -59,29 +59,51 @@ class Kernel:
         return self.bandwidth or float(0.3 * len(skills) ** -0.25)
 
 
-def density(skills: Floats, at: Floats, width: float, order: int | None = None) -> Floats:
-    """The kernel estimate at each point, cut off at 0.
+def density(skills: Floats, at: Floats, width: float | Floats, order: int | None = None) -> Floats:
+    """The kernel estimate at each point, cut off at 0. Several samples may be given, a row each, with their
+    own rows of `at` and a column of widths.
 
     The kernel is a polynomial, so a sum over neighbours follows from running sums of their powers. Taking the
-    powers within cells one bandwidth wide keeps those sums small and exact.
+    powers within cells as wide as the kernel keeps those sums small and exact.
     """
-    points, at = np.sort(skills) / width, at / width
-    taylor = _taylor(order)
-    powers = np.vander(points - np.floor(points), len(taylor), increasing=True)
-    running = np.vstack([np.zeros(len(taylor)), np.cumsum(powers, axis=0)])
-    cell = np.floor(at) + np.array([[-1], [0], [1]])
-    first = np.searchsorted(points, np.maximum(cell, at - 1))
-    last = np.searchsorted(points, np.minimum(cell + 1, at + 1))
-    terms = np.vander((cell - at).ravel(), len(taylor), increasing=True) @ taylor
-    total = (terms.reshape(3, len(at), -1) * (running[last] - running[first])).sum(axis=(0, 2))
-    return np.asarray(np.maximum(total / (len(points) * width), 0))
+    points, at, taylor = np.sort(skills) / width, at / width, _taylor(order)
+    # The samples are laid along one line, whole cells apart, so that one search serves them all.
+    reach = 2 * np.ceil(max(np.abs(points).max(), np.abs(at).max()) + 2)
+    offset = reach * np.arange(points.size // points.shape[-1]).reshape(*points.shape[:-1], 1)
+    line, on_line = (points + offset).ravel(), (at + offset).ravel()
+    within = line - (2 * np.floor(line / 2) + 1)
+    running = np.zeros((len(taylor), len(line) + 1))
+    np.cumsum(_powers(within, len(taylor)), axis=1, out=running[:, 1:])
+    # The kernel around each point covers the end of one cell and the start of the next.
+    edge = 2 * np.floor((on_line + 1) / 2)
+    cell_start = np.searchsorted(line, np.arange(edge.min(), edge.max() + 1, 2))
+    bounds = (
+        np.searchsorted(line, on_line - 1),
+        cell_start[((edge - edge.min()) / 2).astype(np.intp)],
+        np.searchsorted(line, on_line + 1),
+    )
+    sums = [running.take(bound, axis=1) for bound in bounds]
+    total = np.zeros(len(on_line))
+    for middle, covered in ((edge - 1, sums[1] - sums[0]), (edge + 1, sums[2] - sums[1])):
+        total += np.einsum("ij,ij->j", taylor.T @ _powers(middle - on_line, len(taylor)), covered)
+    return np.asarray(np.maximum(total.reshape(at.shape) / (points.shape[-1] * width), 0))
 
 
-def negative_entropy(skills: Floats, width: float, order: int | None = None) -> float:
-    """The mean log density at the players. Where it was cut off at 0, a player's own kernel stands in."""
+def _powers(values: Floats, count: int) -> Floats:
+    """A row for each power from 0."""
+    powers = np.ones((count, len(values)))
+    for power in range(1, count):
+        np.multiply(powers[power - 1], values, out=powers[power])
+    return powers
+
+
+def negative_entropy(skills: Floats, width: float | Floats, order: int | None = None) -> Floats:
+    """The mean log density at the players, for each sample as in `density`. Where it was cut off at 0, a
+    player's own kernel stands in."""
+    skills = np.sort(skills)
     heights = density(skills, skills, width, order)
-    own = _taylor(order)[0, 0] / (len(skills) * width)
-    return float(np.log(np.where(heights > 0, heights, own)).mean())
+    own = _taylor(order)[0, 0] / (skills.shape[-1] * width)
+    return np.asarray(np.log(np.where(heights > 0, heights, own)).mean(axis=-1))
 
 
 def wasserstein(sample: Floats, points: Floats, weights: Floats | None = None) -> float:

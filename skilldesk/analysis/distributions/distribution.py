@@ -17,6 +17,7 @@ from skilldesk.rating.density import Kernel, density, negative_entropy
 
 _POINTS, _MOST_POINTS = 201, 4001
 _LEAST_SPREAD = 0.005
+_SKILLS_AT_ONCE = 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +98,7 @@ def paper_estimate(
         name=name,
         players=games.n_players,
         matches=len(games),
-        negative_entropy=negative_entropy(skills, width, kernel.order),
+        negative_entropy=float(negative_entropy(skills, width, kernel.order)),
         density=Curve(x, density(skills, x, width, kernel.order)),
         bandwidth=width,
         year=_middle_year(games),
@@ -112,11 +113,14 @@ def paper_estimate(
 def net_of_luck(group: Distribution, tick: Tick = no_tick) -> Distribution:
     """The group with its spread, corrected density, score interval and equal players' range added."""
     from skilldesk.rating.core.design import player_groups
+    from skilldesk.rating.rank_centrality.replays import Replays
     from skilldesk.rating.spread.population import population
 
     found = population(group.games, stage(tick, 0, 0.6))
-    own = _scores(group, found.skill, found.home, stage(tick, 0.6, 0.8))
-    equal = _scores(group, np.zeros(group.players), found.home, stage(tick, 0.8, 1))
+    circle = player_groups(group.games)
+    replays = Replays(group.games, "paper", circle)
+    own = _scores(group, replays.log_skills(found.skill, stage(tick, 0.6, 0.8), found.home))
+    equal = _scores(group, replays.log_skills(np.zeros(group.players), stage(tick, 0.8, 1), found.home))
     reach = Z90 * float(own.std(ddof=1))
     equal_low, equal_high = np.quantile(equal, [0.05, 0.95], method="weibull").tolist()
     return replace(
@@ -131,17 +135,17 @@ def net_of_luck(group: Distribution, tick: Tick = no_tick) -> Distribution:
         better_wins=found.better_wins,
         corrected=Curve(found.x, found.y),
         deviance=found.deviance,
-        circles=int(player_groups(group.games).max()) + 1,
+        circles=int(circle.max()) + 1,
     )
 
 
-def _scores(group: Distribution, skill: Floats, home: float, tick: Tick) -> Floats:
-    """The score in seeded replays of the fixtures by players of this skill."""
-    from skilldesk.rating.rank_centrality.markov_chain import replicates
-
-    kernel, games_a_pair = group.kernel, _games_a_pair(group.games)
-    replays = map(np.exp, replicates(group.games, skill, "paper", tick, home))
-    return np.array([negative_entropy(one, kernel.width(one, games_a_pair), kernel.order) for one in replays])
+def _scores(group: Distribution, log_skills: Floats) -> Floats:
+    """The score of each column of log-skills."""
+    kernel, games_a_pair, skills = group.kernel, _games_a_pair(group.games), np.exp(log_skills.T, order="C")
+    widths = np.array([[kernel.width(one, games_a_pair)] for one in skills])
+    step = max(_SKILLS_AT_ONCE // group.players, 1)
+    batches = (slice(first, first + step) for first in range(0, len(skills), step))
+    return np.concatenate([negative_entropy(skills[rows], widths[rows], kernel.order) for rows in batches])
 
 
 def _games_a_pair(games: Games) -> float:

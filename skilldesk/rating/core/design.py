@@ -1,11 +1,16 @@
 """Matches as sparse matrices and graphs."""
 
+from copy import copy
+from typing import TypeVar
+
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import coo_array, csc_array, csr_array, hstack
 
 from skilldesk.domain.errors import AnalysisError
 from skilldesk.domain.games import Floats, Games, Ints
 from skilldesk.rating.core.engine import UnboundedError
+
+_Sparse = TypeVar("_Sparse", bound=coo_array | csc_array | csr_array)
 
 
 def side_matrix(games: Games, average: bool = False) -> csr_array:
@@ -32,6 +37,14 @@ def design_matrix(games: Games, average: bool = False) -> csr_array:
 def _rows(values: Floats, columns: Ints, row_start: Ints, width: int) -> csr_array:
     parts = (values, columns.astype(np.int32), row_start.astype(np.int32))
     return csr_array(parts, shape=(len(row_start) - 1, width))
+
+
+def with_values(matrix: _Sparse, values: Floats) -> _Sparse:
+    """The matrix with other values in its stored entries. A constructor would check its structure again,
+    which takes longer than a small matrix's arithmetic."""
+    changed = copy(matrix)
+    changed.data = values
+    return changed
 
 
 def with_columns(matrix: csr_array, *columns: Floats) -> csr_array:
@@ -92,8 +105,8 @@ def as_fixtures(matches: Games, fitted: Games) -> Games:
 def player_groups(games: Games) -> Ints:
     """Per player, a number from 0 that is shared by all who are linked through matches."""
     # Label propagation with pointer jumping; each round drops the links inside a group. On a million matches
-    # it takes 30 to 60 ms where scipy's connected_components takes 75 to 190, and rank centrality's intervals
-    # call it twenty times. Importing scipy.sparse.csgraph would also add 50 ms to every rating command.
+    # it takes 30 to 60 ms where scipy's connected_components takes 75 to 190. Importing scipy.sparse.csgraph
+    # would also add 50 ms to every rating command.
     one, other = games.member[:-1], games.member[1:]
     linked = np.ones(len(one), dtype=np.bool_)
     linked[games.member_start[games.side_start[1:-1]] - 1] = False
@@ -114,6 +127,13 @@ def centred(values: Floats, group: Ints) -> Floats:
     share = 1 / np.bincount(group)[group]
     means = np.asarray(csr_array((share, (group, np.arange(len(group))))) @ values)
     return np.asarray(values - means[group])
+
+
+def below_best(values: Floats, group: Ints) -> Floats:
+    """Each player's value less the highest of their group."""
+    best = np.full(group.max() + 1, -np.inf)
+    np.maximum.at(best, group, values)
+    return np.asarray(values - best[group])
 
 
 def require_bounded(games: Games, remedy: str) -> None:

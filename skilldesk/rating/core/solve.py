@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
+from math import log, sqrt
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,7 +13,7 @@ from scipy.sparse import csr_array, eye_array
 from skilldesk.domain.errors import ConvergenceError
 from skilldesk.domain.games import Floats, Ints
 from skilldesk.domain.progress import Tick, no_tick, stage
-from skilldesk.rating.core.design import centred
+from skilldesk.rating.core.design import centred, with_values
 from skilldesk.rating.core.engine import Z90, Intervals
 from skilldesk.rating.core.sampling import posterior_errors
 
@@ -20,6 +21,8 @@ INVERTED_SIZE = 2500
 """Up to this many unknowns a covariance is exact. Past it, it is estimated from seeded draws."""
 
 _DRAWS, _DRAWS_AT_ONCE = 64, 8
+_SHORT = 4000
+"""Below this many numbers, what a dot product costs is mostly the call."""
 
 
 @contextmanager
@@ -47,17 +50,17 @@ def conjugate_gradients(
     """Solve `times(x) = target`, for a vector or for several columns at once, to a relative tolerance."""
 
     def dot(one: Floats, other: Floats) -> Any:
-        return np.einsum("i...,i...->...", one, other)
+        return np.vecdot(one.T, other.T) if one.size < _SHORT else np.einsum("i...,i...->...", one, other)
 
     x, residual = np.zeros_like(target), target.copy()
     direction = precondition(residual).copy()
     first = size = dot(residual, direction)
     tiny = np.finfo(np.float64).tiny
     for _ in range(10 * len(target) + 100):
-        left = np.sqrt(np.max(size / (first + tiny)))
+        left = sqrt(abs((size / (first + tiny)).max()))
         if left <= tolerance:
             return x
-        tick(max(0.0, float(np.log(left) / np.log(tolerance))))
+        tick(max(0.0, log(left) / log(tolerance)))
         bent = times(direction)
         step = size / (dot(direction, bent) + tiny)
         x += step * direction
@@ -96,9 +99,7 @@ class Rows:
         return np.asarray(self.design.T @ rows)
 
     def diagonal(self) -> Floats:
-        design = self.design
-        squares = csr_array((design.data**2, design.indices, design.indptr), shape=design.shape)
-        return np.asarray(squares.T @ self.weight)
+        return np.asarray(with_values(self.design.T, self.design.data**2) @ self.weight)
 
     def noise(self, random: np.random.Generator, count: int) -> Floats:
         noise = signs(random, len(self.weight), count)
@@ -108,8 +109,7 @@ class Rows:
     def dense(self) -> Floats:
         design = self.design
         values = design.data * np.repeat(self.weight, np.diff(design.indptr))
-        weighted = csr_array((values, design.indices, design.indptr), shape=design.shape)
-        return np.asarray((self.design.T @ weighted).toarray())
+        return np.asarray((design.T @ with_values(design, values)).toarray())
 
 
 def signs(random: np.random.Generator, rows: int, columns: int) -> Floats:
@@ -127,7 +127,10 @@ class Precision:
     prior: Floats
 
     def times(self, columns: Floats) -> Floats:
-        return sum((part.times(columns) for part in self.curvatures), self.prior[:, None] * columns)
+        total = self.prior[:, None] * columns
+        for part in self.curvatures:
+            total += part.times(columns)
+        return total
 
     @cached_property
     def diagonal(self) -> Floats:

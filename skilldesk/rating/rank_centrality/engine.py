@@ -13,7 +13,15 @@ from numpy.random import Generator
 from skilldesk.domain.games import Floats, Games, Ints
 from skilldesk.domain.progress import Tick, no_tick
 from skilldesk.rating.core.chances import davidson_chances, draw_share
-from skilldesk.rating.core.design import centred, design_matrix, outcome_sign, padded, player_groups
+from skilldesk.rating.core.design import (
+    below_best,
+    centred,
+    design_matrix,
+    outcome_sign,
+    padded,
+    player_groups,
+    side_matrix,
+)
 from skilldesk.rating.core.engine import (
     AVERAGE,
     Z90,
@@ -33,6 +41,7 @@ _SHORT_RECORD = 10
 @dataclass(frozen=True, eq=False)
 class RankCentralityFit(Fit):
     log_skill: Floats
+    group: Ints
 
     def scaled(self, rating: Floats) -> Floats:
         """`rating` has an entry for every player."""
@@ -42,7 +51,7 @@ class RankCentralityFit(Fit):
     def _newcomer(self) -> Floats:
         """Per player, the log-skill that stands for the middle of the common scale in their group."""
         learnt = self.log_skill - self.games.head_start
-        return learnt - centred(learnt, player_groups(self.games))
+        return learnt - centred(learnt, self.group)
 
     def _log_odds_per_unit(self) -> float:
         return 1 - draw_share(outcome_sign(self.games.take(self.games.side_count == 2)))
@@ -61,14 +70,16 @@ class RankCentralityFit(Fit):
     def _replayed(self, tick: Tick) -> tuple[Floats, Floats]:
         """A parametric bootstrap. Gives each log-skill's error in each replay of the fixtures (a row per
         player, measured from the mean of their group), and each log-skill's standard error."""
-        from skilldesk.rating.rank_centrality.markov_chain import log_skills, replicates
+        from skilldesk.rating.rank_centrality.markov_chain import log_skills
+        from skilldesk.rating.rank_centrality.replays import Replays
 
-        games, group = self.games, player_groups(self.games)
+        games, group = self.games, self.group
         # The wins of a replay need not link every player, so replays are always smoothed.
         smoothing = "paper" if self.settings["smoothing"] == "paper" else "met"
         # `paper` smoothing squeezes skills together, so replays by them would be too even.
         truth = log_skills(games, "met", lambda _: tick(0)) if smoothing == "paper" else self.log_skill
-        again = centred(np.array(list(replicates(games, centred(truth, group), smoothing, tick))).T, group)
+        replays = Replays(games, smoothing, group)
+        again = centred(replays.log_skills(centred(truth, group), tick), group)
         deviation = again.std(axis=1, ddof=1)
         if smoothing == "met":
             deviation = np.maximum(deviation, _least_error(games, group))
@@ -104,8 +115,8 @@ class RankCentralityFit(Fit):
 def _least_error(games: Games, group: Ints) -> Floats:
     """The standard error of each log-skill if every game were even and every opponent's skill known.
     It is a floor, because replays of one-sided or drawn games all agree and would claim no error at all."""
-    opponents = np.diff(games.member_start[games.side_start])[games.side_match] - games.side_size
-    faced = np.bincount(games.member, opponents[games.member_side])
+    entrants = np.diff(games.member_start[games.side_start])
+    faced = side_matrix(games).T @ (entrants.repeat(games.side_count) - games.side_size)
     return np.asarray(2 * np.sqrt((1 - 1 / np.bincount(group)[group]) / faced))
 
 
@@ -115,20 +126,19 @@ def fit(games: Games, options: Options, tick: Tick = no_tick, earlier: Fit | Non
     start = None
     if isinstance(earlier, RankCentralityFit):
         start = np.interp(games.player_ids, earlier.games.player_ids, earlier.log_skill)
-    log_skill = log_skills(games, options["smoothing"], tick, start)
+    group = player_groups(games)
+    log_skill = log_skills(games, options["smoothing"], tick, start, group=group)
     if games.givens.head_start is not None:
-        log_skill = _blended(log_skill, games)
-    return RankCentralityFit(games, np.exp(log_skill), dict(options), log_skill)
+        log_skill = _blended(log_skill, games, group)
+    return RankCentralityFit(games, np.exp(log_skill), dict(options), log_skill, group)
 
 
-def _blended(log_skill: Floats, games: Games) -> Floats:
+def _blended(log_skill: Floats, games: Games, group: Ints) -> Floats:
     """The walk has no prior, so each log-skill is averaged with the player's head start, which counts as a
     short record."""
-    played, group = np.bincount(games.member), player_groups(games)
+    played = np.bincount(games.member)
     learnt = centred(log_skill - games.head_start, group) * played / (played + _SHORT_RECORD)
-    blend, best = games.head_start + learnt, np.full(group.max() + 1, -np.inf)
-    np.maximum.at(best, group, blend)
-    return np.asarray(blend - best[group])
+    return below_best(games.head_start + learnt, group)
 
 
 ENGINE = Engine(

@@ -3,7 +3,6 @@
 From Jadbabaie, Makur and Shah, "Estimation of Skill Distributions" (arXiv 2006.08189).
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
@@ -13,18 +12,16 @@ from scipy.sparse import csgraph
 
 from skilldesk.domain.errors import AnalysisError, ConvergenceError
 from skilldesk.domain.games import Bools, Floats, Games, Ints, starts
-from skilldesk.domain.progress import Tick, no_tick, stage
-from skilldesk.rating.core.design import player_groups, require_bounded
-from skilldesk.rating.rank_centrality.stationary import Rates, log_stationary, settle
-from skilldesk.rating.simulator import replay
+from skilldesk.domain.progress import Tick, no_tick
+from skilldesk.rating.core.design import below_best, player_groups, require_bounded
+from skilldesk.rating.rank_centrality.stationary import Rates, as_matrix, log_stationary, settle
 
 MAX_PAIRS = 10_000_000
 MAX_FIELD = 10_000
+UNMET = 0.5
+"""With `paper` smoothing, the rate between two players who never met."""
 _SMALL_FIELD = 200
-"""Up to so many players the rates are a dense array. Building a sparse one for each of 200 replays would add
-up to 90 ms to every competition that is compared."""
-EXACT, ROUGH = 1e-11, 1e-4
-"""Tolerances: for the answer, and for a bootstrap replicate."""
+"""Up to so many players the rates are a dense array, which is quicker to build for each replay of a race."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,37 +32,38 @@ class MarkovChain:
     uniform: float
     """A further rate between every two players, which keeps `paper` smoothing sparse."""
 
+    def paper_logs(self, start: Floats, tolerance: float, tick: Tick) -> Floats:
+        """Log-skills, the best at 0, if `uniform` links everyone. `start` may have a column per chain."""
+        settled = settle(self.rates, start, tolerance, tick, self.uniform)
+        if settled is None:
+            raise ConvergenceError("Rank centrality did not settle. Try Bradley-Terry.")
+        return np.asarray(np.log(settled / settled.max(axis=0)))
+
+    def linked_logs(self, group: Ints, start: Floats, tolerance: float, tick: Tick) -> Floats:
+        """Log-skills, the best of each `group` at 0, if only those who met are linked."""
+        return below_best(log_stationary(self.rates, group, start, tolerance, tick), group)
+
 
 def log_skills(
-    games: Games, smoothing: str, tick: Tick = no_tick, start: Floats | None = None, tolerance: float = EXACT
+    games: Games,
+    smoothing: str,
+    tick: Tick = no_tick,
+    start: Floats | None = None,
+    tolerance: float = 1e-11,
+    group: Ints | None = None,
 ) -> Floats:
-    """The log of each player's skill, which is 0 for the best of each group that the walk links."""
+    """The log of each player's skill, which is 0 for the best of each group that the walk links.
+    `group` is `player_groups`, if that is known already."""
     walk = random_walk(games, smoothing, tick)
     weight = np.ones(games.n_players) if start is None else np.exp(np.maximum(start, -12))
     if smoothing == "paper":
-        settled = settle(walk.rates, weight, tolerance, tick, walk.uniform)
-        if settled is None:
-            raise ConvergenceError("Rank centrality did not settle. Try Bradley-Terry.")
-        return np.asarray(np.log(settled / settled.max()))
-    if smoothing == "none" and csgraph.connected_components(walk.rates, connection="strong")[0] > 1:
+        return walk.paper_logs(weight, tolerance, tick)
+    if (
+        smoothing == "none"
+        and csgraph.connected_components(as_matrix(walk.rates), connection="strong")[0] > 1
+    ):
         _refuse_unsmoothed(games)
-    group = player_groups(games)
-    logs = log_stationary(walk.rates, group, weight, tolerance, tick)
-    best = np.full(group.max() + 1, -np.inf)
-    np.maximum.at(best, group, logs)
-    return np.asarray(logs - best[group])
-
-
-def replicates(
-    games: Games, skill: Floats, smoothing: str, tick: Tick, home: float = 0.0
-) -> Iterator[Floats]:
-    """Log-skills from seeded replays of the fixtures by players of this `skill`; fewer for a large job."""
-    rng = np.random.default_rng(0)
-    count = int(np.clip(4_000_000 // (opposing_pairs(games) + 4 * games.n_players), 19, 200))
-    for done in range(count):
-        watch = stage(tick, done / count, (done + 1) / count)
-        watch(0)
-        yield log_skills(replay(games, skill, rng, home), smoothing, watch, tolerance=ROUGH)
+    return walk.linked_logs(player_groups(games) if group is None else group, weight, tolerance, tick)
 
 
 def random_walk(games: Games, smoothing: str, tick: Tick = no_tick) -> MarkovChain:
@@ -80,8 +78,8 @@ def random_walk(games: Games, smoothing: str, tick: Tick = no_tick) -> MarkovCha
         )
     low, high, low_wins, high_wins = _tally(games)
     tick(0)
-    uniform = 0.5 * (smoothing == "paper")
-    shares = _share(np.concatenate([high_wins, low_wins]), np.tile(low_wins + high_wins, 2), smoothing)
+    uniform = UNMET * (smoothing == "paper")
+    shares = win_share(np.concatenate([high_wins, low_wins]), np.tile(low_wins + high_wins, 2), smoothing)
     ends = np.concatenate([low, high]), np.concatenate([high, low])
     if size <= _SMALL_FIELD:
         dense = np.zeros((size, size))
@@ -107,7 +105,17 @@ def opposing_pairs(games: Games) -> int:
     return int(entrants @ entrants - games.side_size @ games.side_size) // 2
 
 
-def _share(wins: Ints | Floats, decided: Ints | Floats, smoothing: str) -> Floats:
+def opposing_appearances(games: Games) -> tuple[Ints | slice, Ints | slice]:
+    """For each opposing pair, its appearance on the earlier side and that on the later."""
+    if len(games.member) == 2 * len(games):
+        return slice(0, None, 2), slice(1, None, 2)
+    after = games.member_start[games.member_side + 1]
+    count = games.member_start[games.side_start[games.member_match + 1]] - after
+    later = np.arange(count.sum()) + np.repeat(after - starts(count)[:-1], count)
+    return np.repeat(np.arange(len(count)), count), later
+
+
+def win_share(wins: Ints | Floats | int, decided: Ints | Floats, smoothing: str) -> Floats:
     if smoothing == "none":
         return np.divide(wins, np.where(decided > 0, decided, 1), dtype=np.float64)
     return (wins + 0.05) / (decided + 0.1)
@@ -115,18 +123,10 @@ def _share(wins: Ints | Floats, decided: Ints | Floats, smoothing: str) -> Float
 
 def _tally(games: Games) -> tuple[Ints, Ints, Any, Any]:
     """For each pair that met: the lower index, the higher, and the wins of each."""
-    if len(games.member) == 2 * len(games):
-        one, other = games.member[::2], games.member[1::2]
-        lead, weight = games.place[1::2] - games.place[::2], games.givens.weight
-    else:
-        # Each appearance is paired with those on the later sides of its match.
-        after = games.member_start[games.member_side + 1]
-        count = games.member_start[games.side_start[games.member_match + 1]] - after
-        later = np.arange(count.sum()) + np.repeat(after - starts(count)[:-1], count)
-        place = games.place[games.member_side]
-        one, other = np.repeat(games.member, count), games.member[later]
-        lead = place[later] - np.repeat(place, count)
-        weight = None if games.givens.weight is None else np.repeat(games.weight[games.member_match], count)
+    earlier, later = opposing_appearances(games)
+    place = games.place if len(games.member) == len(games.place) else games.place[games.member_side]
+    one, other, lead = games.member[earlier], games.member[later], place[later] - place[earlier]
+    weight = None if games.givens.weight is None else games.weight[games.member_match[earlier]]
     # One sort of packed keys groups the pairs: the low two bits say which of the two won.
     keys = np.minimum(one, other).astype(np.int64) << 32 | np.maximum(one, other).astype(np.int64) << 2
     keys |= (lead != 0).view(np.int8) << ((lead > 0) != (one < other)).view(np.int8)
@@ -167,7 +167,7 @@ def _dense_walk(games: Games, smoothing: str, tick: Tick) -> MarkovChain:
         rows = slice(first, first + step)
         lost = total(place[:, rows, None] > place[:, None])
         decided = lost + total(place[:, rows, None] < place[:, None])
-        rates[rows] = _share(lost, decided, smoothing)
+        rates[rows] = win_share(lost, decided, smoothing)
         if smoothing == "met":
             one, other = np.nonzero(decided == 0)
             unmet = ~(np.abs(side[:, first + one] - side[:, other]) > 0).any(axis=0)

@@ -5,6 +5,8 @@ probabilities span so many orders of magnitude that a linear solver loses them. 
 are censored out without any subtraction (Grassmann, Taksar and Heyman, 1985), and a solver gets what is left.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph, linalg
@@ -12,8 +14,26 @@ from scipy.sparse import csgraph, linalg
 from skilldesk.domain.errors import ConvergenceError
 from skilldesk.domain.games import Bools, Floats, Ints
 from skilldesk.domain.progress import Tick, stage
+from skilldesk.rating.core.design import with_values
 
-Rates = sparse.coo_array | sparse.csr_array | Floats
+
+@dataclass(frozen=True, eq=False)
+class TwoWay:
+    """Rates along links and back again. Only the rates are new in each replay, so no matrix is rebuilt."""
+
+    along: sparse.coo_array | sparse.csr_array
+    back: sparse.coo_array | sparse.csc_array
+    """Has the entries of `along`, transposed and in the same order."""
+
+    @property
+    def T(self) -> "TwoWay":
+        return TwoWay(with_values(self.along, self.back.data), with_values(self.back, self.along.data))
+
+    def __matmul__(self, weight: Floats) -> Floats:
+        return np.asarray(self.along @ weight + self.back @ weight)
+
+
+Rates = sparse.coo_array | TwoWay | Floats
 """The rate from the row's state to the column's, with nothing on the diagonal."""
 
 _STAY = 0.1  # Without a chance of staying put, the walk between two teams would swing for ever.
@@ -22,20 +42,34 @@ _MOST_LINKS = 48
 _MOST_FACTOR_WORK = 1e10
 
 
+def as_matrix(rates: Rates) -> sparse.csr_array:
+    return sparse.csr_array(rates.along + rates.back if isinstance(rates, TwoWay) else rates)
+
+
 def settle(
     rates: Rates, start: Floats, tolerance: float, tick: Tick, uniform: float = 0.0, patience: int = 10_000
 ) -> Floats | None:
     """Iterate until no weight moves by more than `tolerance` of itself. None once that looks like taking
-    more than `patience` steps. `uniform` is added to the rate between every two states."""
-    arrivals = rates.T
-    leaving = rates @ np.ones(len(start)) + uniform * (len(start) - 1)
-    weight, earlier = start, np.inf
+    more than `patience` steps. `uniform` is added to the rate between every two states.
+
+    With a column of `start` for each of several chains, the states of `rates` are those of `start.ravel()`.
+    Each chain stops where it would alone."""
+    arrivals, shape = rates.T, start.shape
+    leaving = (rates @ np.ones(start.size)).reshape(shape) + uniform * (len(start) - 1)
+    weight, pace, earlier = start.copy(), np.full(shape[1:], 1 - _STAY), np.inf
     for step in range(1, patience + 1):
-        balanced = (arrivals @ weight + uniform * (weight.sum() - weight)) / leaving
-        change = np.abs(balanced / weight - 1).max()
-        weight = _STAY * weight + (1 - _STAY) * balanced
-        if change < tolerance:
-            return np.asarray(weight)
+        moved = (arrivals @ weight.ravel()).reshape(shape)
+        if uniform:
+            moved += uniform * (weight.sum(axis=0) - weight)
+        moved /= leaving
+        moved -= weight
+        changes = np.abs(moved / weight).max(axis=0)
+        moved *= pace
+        weight += moved
+        pace *= ~(changes < tolerance)
+        if not pace.any():
+            return weight
+        change = changes.max()
         tick(max(0.0, np.log(change) / np.log(tolerance)))
         if step % 20 == 0:
             if min(change / earlier, 1) ** ((patience - step) / 20) * change > tolerance and change < earlier:
@@ -50,7 +84,7 @@ def log_stationary(rates: Rates, group: Ints, start: Floats, tolerance: float, t
     # States of tiny weight pass so little between the rest that iteration can stop before they balance.
     if weight is not None and weight.min() > 1e-7 * weight.max():
         return np.log(weight)
-    core, states, rounds = _censor(sparse.csr_array(rates), stage(tick, 0.2, 0.6))
+    core, states, rounds = _censor(as_matrix(rates), stage(tick, 0.2, 0.6))
     logs = np.zeros(len(group))
     if core.nnz:
         logs[states] = np.log(_solve(core, group[states], tolerance, stage(tick, 0.6, 1)))

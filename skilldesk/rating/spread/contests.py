@@ -17,12 +17,13 @@ from skilldesk.rating.core.design import outcome_sign
 Curve = Callable[[Floats], Floats]
 """Per appearance, the log-likelihood, up to a constant, if the side's strength were as given."""
 
-_MOST_DOUBT = (0.2, 1.0, 3.0, 9.0)
+_MOST_DOUBT = np.array([0.2, 1.0, 3.0, 9.0])
 _RULES = [
-    (nodes, weights / weights.sum())
+    (nodes[:, None] / 2, weights / weights.sum() * nodes ** [[0], [1], [2]])
     for nodes, weights in map(np.polynomial.hermite_e.hermegauss, (3, 5, 9, 19, 61))
 ]
-"""Gauss-Hermite rules, each fine enough for the doubt up to its `_MOST_DOUBT`."""
+"""Gauss-Hermite rules, each fine enough for the doubt up to its `_MOST_DOUBT`: half of each node, and the
+weights that give the first three moments."""
 _NODES, _NODE_WEIGHTS = np.polynomial.hermite_e.hermegauss(13)
 _BLOCK = 8192
 
@@ -39,7 +40,8 @@ class Duels:
     def __init__(self, games: Games) -> None:
         self._games = games
         self._outcome = outcome_sign(games)
-        self._draws = np.count_nonzero(self._outcome == 0)
+        self._drawn, self._winner = self._outcome == 0, np.where(self._outcome < 0, -1.0, 1.0)
+        self._draws = np.count_nonzero(self._drawn)
         self._decisive = 1 - self._draws / len(games)
         self._draw_odds = 2 * self._draws / (len(games) - self._draws + 1)
 
@@ -49,23 +51,29 @@ class Duels:
         """The slope and curvature of the log-likelihood, with the doubt averaged out by quadrature."""
         doubt, before = doubt[::2] + doubt[1::2], slope[::2]
         lead, deviation = strength[::2] - strength[1::2] - doubt * before, np.sqrt(doubt)
-        moments, rule, draws = np.empty((3, len(lead))), np.searchsorted(_MOST_DOUBT, doubt), 0.0
-        for index in np.flatnonzero(np.bincount(rule)):
+        moments, rule, draws = np.empty((3, len(lead))), _MOST_DOUBT.searchsorted(doubt), 0.0
+        # Seen from the winner's side, every result has the odds `up`, or 1 for a draw.
+        lead, reach = self._winner * lead / 2, self._winner * deviation
+        for index in np.bincount(rule).nonzero()[0].tolist():
             nodes, weights = _RULES[index]
-            chosen = np.flatnonzero(rule == index)
+            chosen = (rule == index).nonzero()[0]
             for first in range(0, len(chosen), _BLOCK):
                 rows = chosen[first : first + _BLOCK]
-                half = np.clip((lead[rows] + deviation[rows] * nodes[:, None]) / 2, -300, 300)
-                up, outcome = np.exp(half), self._outcome[rows]
+                half = reach[rows] * nodes
+                half += lead[rows]
+                up = np.exp(half.clip(-300, 300, out=half), out=half)
                 each = 1 / (up + 1 / up + self._draw_odds)
-                draws += self._draw_odds * (weights @ each).sum()
-                moments[:, rows] = (weights * nodes ** [[0], [1], [2]]) @ (each * np.exp(outcome * half))
+                if self._draws:
+                    draws += self._draw_odds * (weights[0] @ each).sum()
+                    up[:, self._drawn[rows]] = 1
+                moments[:, rows] = weights @ (each * up)
         self._draw_odds *= self._draws / (draws + self._draw_odds / 10 + 1e-300)
         shift = moments[1] / moments[0]
-        kept = np.clip(moments[2] / moments[0] - shift**2, 0.05, 1 - 1e-12)
+        kept = (moments[2] / moments[0] - shift**2).clip(0.05, 1 - 1e-12)
         # The slope at the present strengths, which already lean towards this result.
-        slope = before + (shift / deviation - before) / kept
-        return np.column_stack([slope, -slope]).ravel(), np.repeat((1 - kept) / doubt, 2)
+        slope = (before + (shift / deviation - before) / kept).repeat(2)
+        slope[1::2] *= -1
+        return slope, ((1 - kept) / doubt).repeat(2)
 
     def curve(self, strength: Floats, doubt: Floats, slope: Floats, flatten: float, own: Floats) -> Curve:
         """Each appearance's log-likelihood. `own` is the player's part of the side's doubt."""
@@ -75,7 +83,7 @@ class Duels:
         outcome = self._outcome[side >> 1] * (1 - 2 * (side & 1))
 
         def log_likelihood(given: Floats) -> Floats:
-            half = np.clip(flat * (given - rival) / 2, -300, 300)
+            half = (flat * (given - rival) / 2).clip(-300, 300)
             return np.asarray(outcome * half - np.log(2 * np.cosh(half) + self._draw_odds))
 
         return log_likelihood

@@ -6,6 +6,7 @@ and the fits are averaged by their evidence: the answer stays simple until the d
 
 import numpy as np
 from scipy import optimize
+from scipy.linalg import lapack
 
 from skilldesk.domain.games import Floats
 from skilldesk.domain.progress import Tick
@@ -34,11 +35,11 @@ def deconvolve(grid: Floats, likelihoods: Floats, tick: Tick, normal: bool = Fal
     bumps = np.exp(-(((grid[:, None] - _BUMPS) / _BUMP_WIDTH) ** 2) / 2)
     lean, well = grid * (np.abs(grid) / 2 - 0.8), -((grid**2 - 1) ** 2)
     basis = np.column_stack([grid, -(grid**2) / 2, lean, well, bumps])
-    evidences, shares = [], []
+    likelihoods, evidences, shares = np.ascontiguousarray(likelihoods), [], []
     for done, (chance, mean, deviation, bump) in enumerate(_PRIORS[:1] if normal else _PRIORS):
         tick(done / len(_PRIORS))
-        prior = np.r_[1.0, deviation, np.full(len(_BUMPS), bump)] ** -2
-        share, evidence = _fit(likelihoods, basis, np.r_[0, mean, np.zeros(len(_BUMPS))], prior)
+        prior = np.array([1.0, *deviation, *[bump] * len(_BUMPS)]) ** -2
+        share, evidence = _fit(likelihoods, basis, np.array([0, *mean, *[0] * len(_BUMPS)]), prior)
         evidences.append(evidence + np.log(chance))
         shares.append(share)
     return np.asarray(_softmax(np.array(evidences)) @ np.array(shares))
@@ -87,22 +88,22 @@ def _softmax(logs: Floats) -> Floats:
 def _fit(likelihoods: Floats, basis: Floats, mean: Floats, prior: Floats) -> tuple[Floats, float]:
     """The most probable shares, by Fisher scoring, and the Laplace approximation of their evidence."""
 
-    def log_posterior(weights: Floats) -> float:
-        return float(
-            np.log(likelihoods @ _softmax(basis @ weights)).sum() - prior @ (weights - mean) ** 2 / 2
-        )
+    def at(weights: Floats) -> tuple[float, Floats, Floats]:
+        """The log-posterior, the shares, and the chance of each player's results."""
+        share, moved = _softmax(basis @ weights), weights - mean
+        chance = likelihoods @ share
+        return float(np.log(chance).sum() - (prior * moved) @ moved / 2), share, chance
 
-    weights, value = mean, log_posterior(mean)
+    weights, (value, share, chance), precision = mean, at(mean), np.diag(prior)
     for _ in range(40):
-        share = _softmax(basis @ weights)
-        scores = likelihoods @ (share[:, None] * (basis - share @ basis)) / (likelihoods @ share)[:, None]
-        information = scores.T @ scores + np.diag(prior)
-        step = np.linalg.solve(information, scores.sum(axis=0) - prior * (weights - mean))
-        while (gain := log_posterior(weights + step) - value) < 0 and np.abs(step).max() > 1e-6:
+        scores = likelihoods @ (share[:, None] * (basis - share @ basis))
+        scores /= chance[:, None]
+        root, step, _ = lapack.dposv(
+            scores.T @ scores + precision, scores.sum(axis=0) - prior * (weights - mean)
+        )
+        while (moved := at(weights + step))[0] < value and np.abs(step).max() > 1e-6:
             step /= 2
-        weights, value = weights + step, value + gain
+        weights, gain, (value, share, chance) = weights + step, moved[0] - value, moved
         if gain < 1e-3:
             break
-    return _softmax(basis @ weights), value + float(
-        np.log(prior).sum() - np.linalg.slogdet(information)[1]
-    ) / 2
+    return share, value + float(np.log(np.sqrt(prior) / root.diagonal()).sum())

@@ -1,0 +1,110 @@
+"""Rank centrality in seeded replays of the same fixtures: a parametric bootstrap."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from scipy import sparse
+
+from skilldesk.domain.games import Floats, Games, Ints
+from skilldesk.domain.progress import Tick, stage
+from skilldesk.rating.core.design import design_matrix, home_sign, with_values
+from skilldesk.rating.rank_centrality.markov_chain import (
+    MAX_PAIRS,
+    UNMET,
+    MarkovChain,
+    log_skills,
+    opposing_appearances,
+    opposing_pairs,
+    win_share,
+)
+from skilldesk.rating.rank_centrality.stationary import TwoWay
+from skilldesk.rating.simulator import replay
+
+_ROUGH = 1e-4
+"""The tolerance of a replay's skills."""
+_PAIRS_AT_ONCE = 50_000
+"""Small replays are settled together, in batches that fit the processor's cache."""
+
+
+class Replays:
+    """From 19 to 200 replays, fewer for a large job. The smoothing is `met` or `paper`."""
+
+    def __init__(self, games: Games, smoothing: str, group: Ints) -> None:
+        self._games, self._smoothing, self._group, pairs = games, smoothing, group, opposing_pairs(games)
+        self.count = int(np.clip(4_000_000 // (pairs + 4 * games.n_players), 19, 200))
+        self._are_duels = len(games.place) == 2 * len(games) and pairs <= MAX_PAIRS
+        batches = -(-pairs * self.count // _PAIRS_AT_ONCE)
+        self._width = -(-self.count // batches) if self._are_duels and smoothing == "paper" else 1
+
+    def log_skills(self, skill: Floats, tick: Tick, home: float = 0.0) -> Floats:
+        """A row per player and a column per replay by players of this `skill`."""
+        games, rng, found = self._games, np.random.default_rng(0), []
+        walks = self._duel_walks(skill, home, rng)
+        for done in range(0, self.count, self._width):
+            watch = stage(tick, done / self.count, min((done + self._width) / self.count, 1))
+            watch(0)
+            if not self._are_duels:
+                again = replay(games, skill, rng, home)
+                found.append(log_skills(again, self._smoothing, watch, tolerance=_ROUGH, group=self._group))
+            elif self._smoothing == "paper":
+                found.append(next(walks).paper_logs(np.ones((len(skill), self._width)), _ROUGH, watch))
+            else:
+                found.append(next(walks).linked_logs(self._group, np.ones(len(skill)), _ROUGH, watch))
+        return np.column_stack(found)[:, : self.count]
+
+    def _duel_walks(self, skill: Floats, home: float, rng: Generator) -> Iterator[MarkovChain]:
+        """The walks of two-sided games, `_width` at a time, with the results that `replay` would draw."""
+        games, uniform = self._games, UNMET * (self._smoothing == "paper")
+        links, gain = self._links
+        odds = np.exp((design_matrix(games) @ skill + home * home_sign(games)).clip(-600, 600))
+        noise, along, back = np.empty((self._width, len(games), 2)), *self._interleaved
+        while True:
+            # A side's Gumbel noise is -log(-x), where x is the logarithm of a uniform number.
+            np.log(np.subtract(1, rng.random(out=noise), out=noise), out=noise)
+            first_won = noise[..., 0] > odds * noise[..., 1]
+            rates = gain @ np.ascontiguousarray(first_won.T, dtype=np.float64)
+            rates += links.data[:, None]
+            # Smoothed, the shares of a pair's wins add up to 1.
+            opposite = 1 - 2 * uniform - rates.ravel()
+            yield MarkovChain(TwoWay(with_values(along, rates.ravel()), with_values(back, opposite)), uniform)
+
+    @cached_property
+    def _links(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """The rate from the lower index to the higher of each pair that met, if every second side won. And
+        a row for each of those rates and a column for each match: what the first side's winning adds."""
+        games, n = self._games, self._games.n_players
+        earlier, later = opposing_appearances(games)
+        one, other, match = games.member[earlier], games.member[later], games.member_match[earlier]
+        keys = np.minimum(one, other).astype(np.int64) * n + np.maximum(one, other)
+        order = np.argsort(keys)
+        keys = keys[order]
+        row_start = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1], True]).astype(np.int32)
+        weight = (games.weight * (games.place[::2] != games.place[1::2]))[match]
+        for_higher = np.copysign(weight, one - other)[order]
+        parts = for_higher, match.astype(np.int32)[order], row_start
+        gain, everyone = sparse.csr_array(parts, shape=(len(row_start) - 1, len(games))), np.ones(len(games))
+        decided = with_values(gain, np.abs(for_higher)) @ everyone
+        one_win = win_share(1, decided, self._smoothing) - win_share(0, decided, self._smoothing)
+        gain.data *= one_win.repeat(np.diff(row_start))
+        # A pair that won as often as each other has the rate of a pair that never met.
+        rates = UNMET * (self._smoothing != "paper") - gain @ everyone / 2
+        keys = keys[row_start[:-1]]
+        ends = (keys % n).astype(np.int32), np.searchsorted(keys, n * np.arange(n + 1)).astype(np.int32)
+        return sparse.csr_array((rates, *ends), shape=(n, n)), gain
+
+    @cached_property
+    def _interleaved(self) -> tuple[Any, Any]:
+        """The links of a batch, in which a player's states are next to one another, and their transpose."""
+        links: Any = self._links[0]
+        if (width := self._width) > 1:
+            ends = [
+                (end[:, None] * width + np.arange(width, dtype=end.dtype)).ravel()
+                for end in links.tocoo().coords
+            ]
+            links = sparse.coo_array(
+                (np.empty(len(ends[0])), tuple(ends)), shape=(links.shape[0] * width,) * 2
+            )
+        return links, links.T
