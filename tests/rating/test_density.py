@@ -32,7 +32,7 @@ def test_the_score_is_the_mean_log_density_at_the_players():
 @pytest.mark.parametrize("order", [None, 4])
 def test_samples_scored_together_score_as_they_do_alone(order):
     samples, widths = SKILLS.reshape(5, -1), np.geomspace(0.002, 3, 5)
-    alone = [negative_entropy(*one, order) for one in zip(samples, widths, strict=True)]
+    alone = [float(negative_entropy(*one, order)) for one in zip(samples, widths, strict=True)]
     assert negative_entropy(samples, widths[:, None], order) == pytest.approx(alone, abs=1e-9)
 
 
