@@ -17,9 +17,7 @@ RYDER_CUP = ROOT / "resources" / "samples" / "ryder-cup-2016.csv"
 
 WINDOWS = sys.platform == "win32"
 moves_an_open_file = pytest.mark.skipif(WINDOWS, reason="only POSIX can move or delete an open file")
-makes_links = pytest.mark.skipif(
-    WINDOWS, reason="Wine has no symbolic links; Windows needs a privilege"
-)
+makes_links = pytest.mark.skipif(WINDOWS, reason="Wine has no symbolic links; Windows needs a privilege")
 
 
 def shared(name):

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
 
 from skilldesk.domain.details import Detail
 from skilldesk.domain.errors import InputError
@@ -25,7 +26,7 @@ def choose(window, menu, *path):
     for text in path:
         menu.aboutToShow.emit()
         action = next(one for one in menu.actions() if one.text() == text)
-        menu = action.menu()
+        menu = QMenu.menuInAction(action)  # With `action.menu()`, PySide 6.9 deletes the action.
     action.trigger()
     settle(window)
 

@@ -236,7 +236,8 @@ class Walk(logging.Handler):
         QTest.keyClick(widget, combination.key(), combination.keyboardModifiers())
 
     def _trigger(self, owner, actions):
-        words = {one: one.text().replace("&", "") for one in actions if one.isEnabled() and not one.menu()}
+        commands = [one for one in actions if one.isEnabled() and not W.QMenu.menuInAction(one)]
+        words = {one: one.text().replace("&", "") for one in commands}
         if allowed := [one for one, text in words.items() if text and not text.startswith(("Quit", "Print"))]:
             action = self.chance.choice(allowed)
             self._log("choose", owner, words[action])
