@@ -55,7 +55,7 @@ def read(*sources: Any, **choices: Any) -> "Archive":
 def simulate(players: int = 100, **settings: Any) -> "Simulation":
     """Play a seeded tournament among players of known skill, and estimate how their skill is spread.
 
-    The settings are `shape`, `spread`, `share` (p), `meetings` (k), `draws`, `home` and `seed`.
+    The settings are `shape`, `spread`, `share` (p), `meetings` (k), `draws`, `home`, `seed` and `smoothing`.
     """
     from skilldesk.analysis.distributions.simulation import simulation
 

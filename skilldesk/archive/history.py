@@ -1,13 +1,16 @@
 """The record book."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from skilldesk.analysis.history.book import KINDS, MOST, RecordBook, record_book
+from skilldesk.analysis.history.titles import has_won
+from skilldesk.archive import structure
 from skilldesk.archive.base import OpenArchive
-from skilldesk.archive.structure import tournaments
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.domain.records import Selection
+from skilldesk.tournaments.structure import tournament
 
 
 def records(
@@ -26,5 +29,12 @@ def records(
     if most < 1:
         raise InputError("List at least one of each record.", field="most")
     selection, snapshot = selection or Selection(), archive.snapshot(stage(tick, 0, 0.2))
-    events = partial(tournaments, archive, selection)
+    events = partial(structure.tournaments, archive, selection)
     return record_book(snapshot, selection, events, kinds or KINDS, most, stage(tick, 0.2, 1))
+
+
+def events_won(archive: OpenArchive, player_id: int, among: Sequence[int], tick: Tick = no_tick) -> list[int]:
+    """Of the events with these ids, those whose champion is the player, their pair or their team."""
+    known = archive.snapshot(stage(tick, 0, 0.1)).events
+    found = structure.records(archive, [known[one] for one in among if one in known], stage(tick, 0.1, 1))
+    return [one.event.id for one in found if has_won(player_id, tournament(one).champion, one.squads)]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal, Unpack
 
+from skilldesk.analysis.history.book import MOST
 from skilldesk.analysis.ratings.history import DEFAULT_ENGINE
 from skilldesk.archive import facts
 from skilldesk.archive.base import OpenArchive
@@ -11,6 +12,7 @@ from skilldesk.archive.browsing import crosstable, profile
 from skilldesk.archive.distributions import distribution
 from skilldesk.archive.draw_reports import draw_report
 from skilldesk.archive.forecasting import history
+from skilldesk.archive.history import records
 from skilldesk.archive.keywords import FitKeywords
 from skilldesk.archive.outcomes import sheets_of, standings
 from skilldesk.archive.rating import rate
@@ -19,7 +21,8 @@ from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.domain.records import Period, Selection
 from skilldesk.publishing import events, kinds
 from skilldesk.publishing.model import Report
-from skilldesk.publishing.request import DRAW_KINDS, ReportRequest
+from skilldesk.publishing.records import record_report
+from skilldesk.publishing.request import DEFAULT_ROWS, DRAW_KINDS, ReportRequest
 from skilldesk.publishing.scope import Scope
 from skilldesk.rating.density import Theorem
 
@@ -42,6 +45,7 @@ class ReportKeywords(FitKeywords, total=False):
     stacked: bool | None
     bandwidth: float | Literal["theorem"] | None
     order: int | None
+    records: tuple[str, ...]
     published: tuple[str, ...]
 
 
@@ -88,6 +92,11 @@ def _report_body(archive: OpenArchive, request: ReportRequest, scope: Scope, tic
             )
         case "player":
             return _player_card(archive, request, scope, tick)
+        case "records":
+            most = MOST if request.top == DEFAULT_ROWS else request.top
+            return record_report(
+                records(archive, *request.records, selection=selection, most=most, tick=tick), most
+            )
         case "comparison":
             found = distribution(
                 archive,

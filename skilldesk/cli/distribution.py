@@ -101,6 +101,13 @@ def distribution(archive: Archive, output_format: str, **request: Any) -> None:
 @click.option("--draws", default=0.0, show_default=True, help="The chance that equal players draw.")
 @click.option("--home", default=0.0, show_default=True, help="Home advantage, in log-skill.")
 @click.option("--seed", default=0, show_default=True, help="The same seed plays the same tournament.")
+@click.option(
+    "--smoothing",
+    type=click.Choice(["paper", "met"], case_sensitive=False),
+    default="paper",
+    show_default=True,
+    help="Whether every pair gets a tenth of a shared game, or only those that met.",
+)
 @format_option
 def simulate(output_format: str, **settings: Any) -> None:
     """Play a tournament among players of known skill, and see how near each estimate comes."""

@@ -29,7 +29,7 @@ from skilldesk.publishing.request import DEFAULT_ROWS, DENSITIES, GROUPINGS, KIN
 @click.option(
     "--kind",
     type=click.Choice(list(KINDS), case_sensitive=False),
-    help="By default the leaderboard, or what --player or --by asks for.",
+    help="By default the leaderboard, or what --player, --by or --record asks for.",
 )
 @click.option("--player", metavar="NAME", help="Whose card to make.")
 @click.option("--by", type=click.Choice(GROUPINGS, case_sensitive=False), help="What to compare.")
@@ -38,6 +38,13 @@ from skilldesk.publishing.request import DEFAULT_ROWS, DENSITIES, GROUPINGS, KIN
     type=click.Choice(DENSITIES, case_sensitive=False),
     default=DENSITIES[0],
     help="Which density a comparison draws. By default, with luck taken out.",
+)
+@click.option(
+    "--record",
+    "records",
+    multiple=True,
+    metavar="KIND",
+    help="Which record to list, as for `records`. Repeatable. By default, all.",
 )
 @click.option("--title", default="", metavar="TEXT", help="By default, the event or the archive's name.")
 @click.option(
@@ -54,13 +61,14 @@ from skilldesk.publishing.request import DEFAULT_ROWS, DENSITIES, GROUPINGS, KIN
 def report(
     archive: Archive, out: Path | None, replace: bool, kind: str | None, by: str | None, **details: Any
 ) -> None:
-    """Publish a leaderboard, standings, crosstable, results, player card, comparison or draw."""
+    """Publish a leaderboard, standings, crosstable, results, player card, comparison, records or draw."""
     if out:
         checked_suffix(out)
         if out.exists() and any(map(out.samefile, click.get_current_context().params["sources"])):
             raise InputError(f"“{out}” is where the results come from. Give the report another name.")
         require_replaceable(out, replace=replace)
-    kind = kind or ("player" if details["player"] else "comparison" if by else "leaderboard")
+    implied = {"player": details["player"], "comparison": by, "records": details["records"]}
+    kind = kind or next((name for name, given in implied.items() if given), "leaderboard")
     with progress("Making the report") as tick:
         made = archive.make_report(ReportRequest(kind, by=by or GROUPINGS[0], **details), stage(tick, 0, 0.7))
         if out:

@@ -84,12 +84,14 @@ class Desk(QWidget):
 
     def _turn_to(self, title: str) -> None:
         self.workspace.jobs.give_way()
+        page_class = resolve_name(self.entry.target)
+        # Before the page is made, so that Tab reaches the filter first.
+        if page_class.uses_filter or "filter_bar" in vars(self):
+            self.filter_bar.setVisible(page_class.uses_filter)
+            self.filter_bar.setEnabled(page_class.uses_filter)
         if title not in self.pages:
-            self.pages[title] = resolve_name(self.entry.target)(self.workspace)
+            self.pages[title] = page_class(self.workspace)
             self._stack.addWidget(self.pages[title])
-        if (is_used := self.pages[title].uses_filter) or "filter_bar" in vars(self):
-            self.filter_bar.setVisible(is_used)
-            self.filter_bar.setEnabled(is_used)
         self._stack.setCurrentWidget(self.pages[title])
 
 

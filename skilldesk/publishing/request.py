@@ -16,6 +16,7 @@ KINDS = {
     "results": "Results",
     "player": "Player card",
     "comparison": "Comparison",
+    "records": "Records",
     **DRAW_KINDS,
 }
 GROUPINGS = ("event", "series", "season", "year")
@@ -49,6 +50,8 @@ class ReportRequest:
     bandwidth: float | Literal["theorem"] | None = None
     order: int | None = None
     """With `bandwidth`, the kernel that smooths the paper's density."""
+    records: tuple[str, ...] = ()
+    """The kinds of record to list, such as `reign`. By default, all."""
     published: tuple[str, ...] = ()
     """The last days covered by earlier issues of this report. By default, movement counts from them."""
 

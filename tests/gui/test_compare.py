@@ -28,7 +28,12 @@ def column(shown, title):
 
 
 def scores(shown):
-    return [round(score, 4) for score in column(shown, "Bunching score")]
+    """They are one tab further in."""
+    assert "negative_entropy" not in shown.results.table.table.keys
+    shown.results.tabs.setCurrentIndex(1)
+    found = [round(score, 4) for score in column(shown, "Bunching score")]
+    shown.results.tabs.setCurrentIndex(0)
+    return found
 
 
 @pytest.fixture
@@ -81,6 +86,16 @@ def test_cricket_world_cups_as_named_date_ranges(window, archive):
     shown.remove_period.click()
     settle(window)
     assert competitions.Competitions(window.workspace).periods == list(CRICKET_CUPS[1:])
+
+
+def test_knockouts_are_compared_by_year_and_teams_are_called_teams(window, archive):
+    for year in (2020, 2021, 2022):
+        for cup in ("Cup", "Shield"):
+            lines = ("Ann beat Bob 2-0", "Cy beat Di 1-0", "Ann beat Cy 3-1")
+            archive.add(lines, event=f"{cup} {year}", sport="football", date=f"{year}-05-01")
+    shown = compare(window, archive)
+    assert column(shown, "Group") == ["2020", "2021", "2022"]
+    assert column(shown, "Teams") == [4, 4, 4]
 
 
 def test_fund_years(window, archive):
@@ -163,6 +178,11 @@ def test_an_empty_archive_says_what_to_do_and_the_simulator_runs(window, archive
     simulator = window.desk.pages["Compare"].simulator
     assert simulator.found.group.players == 200
     assert len(simulator.log_plot.legend.items) == 3
+    assert simulator.found.paper.y.max() < simulator.log_plot.chart.y.span[1]
+    press("Alt+T", "Down")
+    settle(window)
+    assert simulator.found.paper_spread < 0.2
+    assert "spike" in simulator.notes.text()
     for players, shows in (
         ("50000", lambda: "limit" in simulator.body.message.text()),
         ("60", lambda: simulator.found.group.players <= 60),

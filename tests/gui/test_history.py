@@ -1,3 +1,6 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
 from tests.gui.driver import press, settle
 
 
@@ -21,6 +24,24 @@ def test_a_record_leads_to_its_matches(window, archive):
     settle(window)
     assert page.matches.table.ids.tolist() == [7, 6, 5, 4, 3, 2, 1]
     assert page.chapters.item(page.chapters.count() - 1).text() == "Best of each year"
+    press("Ctrl+R")
+    settle(window)
+    dialog = QApplication.activeModalWidget()
+    assert dialog.draft.report.kind == "Winning runs"
+    assert "Longest winning run: Ann (7 wins)" in dialog.draft.text
+    dialog.record.setCurrentIndex(1)
+    settle(window)
+    headings = [one.heading for one in dialog.draft.report.sections]
+    assert {"Number ones through time", "Winning runs", "Biggest wins"} <= set(headings)
+    dialog.reject()
+
+
+@pytest.mark.parametrize("title", ["Compare", "Predict", "History"])
+def test_an_empty_page_has_a_button_to_start_with(window, archive, title):
+    window.show_archive(archive, title)
+    settle(window)
+    getattr(window.page, "competitions", window.page).body.buttons["Enter results"].click()
+    assert window.desk.entry.title == "Enter"
 
 
 def test_an_empty_archive_says_so(window, archive):

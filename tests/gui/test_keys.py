@@ -106,9 +106,10 @@ def test_searching_passes_over_a_missing_page(window, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize(
     ("keys", "stops"),
-    [("Ctrl+2", ["Matches", "Pages", "Event"]), ("Ctrl+7", ["Side 2", "Players present", "Pages", "Engine"])],
+    [("Ctrl+2", ["Matches", "Pages", "Event"]), ("Ctrl+7", ["Side 2", "Players present", "Pages", "Event"])],
 )
 def test_tab_goes_round_the_whole_page(window, club, keys, stops):
+    club.add("Ann/Cy beat Bob/Di 1-0", event="League", accept=True)
     press(keys)
     settle(window)
     first, reached = focused(), []

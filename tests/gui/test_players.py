@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.driver import cells, dismiss_message
+from tests.gui.driver import cells, dismiss_message, settle
 
 
 def test_a_profile_leads_to_the_matches_against_an_opponent(club, show, use):
@@ -100,3 +100,21 @@ def test_a_player_is_split_by_date(club, show, use):
     assert cells(page.players.view, "Name") == ["Cy (junior)", "Cy (senior)"]
     use("Del")
     assert "is in 1 match" in dismiss_message()
+
+
+def test_a_teams_page_marks_wins_and_losses_and_counts_titles(window, archive):
+    for year, champion, other in ((2020, "Leeds", "York"), (2021, "York", "Leeds")):
+        archive.add(
+            f"{champion} beat {other} 2-0",
+            event=f"Cup {year}",
+            sport="football",
+            date=str(year),
+            round="Final",
+        )
+    window.show_archive(archive, "Players")
+    settle(window)
+    page = window.page
+    assert (page.name.text(), page.players.search.placeholderText()) == ("Leeds", "Search teams")
+    assert [page.outcomes.letter(row) for row in range(2)] == ["L", "W"]
+    assert (page.card.figures["Titles"].text(), page.card.figures["Drawn"].isVisible()) == ("1", False)
+    assert [list(row[:2]) for row in page.events.table.rows] == [["Cup 2021", ""], ["Cup 2020", "Champion"]]

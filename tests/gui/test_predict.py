@@ -3,6 +3,7 @@ from itertools import combinations
 import pytest
 from PySide6.QtTest import QTest
 
+from skilldesk import Selection
 from skilldesk.gui.predict import cards
 from skilldesk.gui.predict.history import HistoryPanel
 from tests.forecast.test_forecaster import write_tour
@@ -42,12 +43,26 @@ def test_chances_follow_the_names_typed(window, page):
     add(window, "flo/Newbie")
     expected = page.archive.predict("Ann Lee/Di v Flo/Newbie").forecasts
     assert page.chances.prediction.forecasts == expected
-    assert page.chances.figures[0].text() == f"Side 1 wins {cards._percent(expected[0].win)}"
-    assert "goals to side 1" in page.chances.sentence.text()
+    assert page.chances.figures[0].text() == f"Ann Lee / Di {cards._percent(expected[0].win)}"
+    assert "Expect Ann Lee / Di to win by" in page.chances.sentence.text()
     assert "Newbie counts as a newcomer" in page.chances.warning.text()
     press("Backspace")
     settle(window)
     assert page.chances.prediction.forecasts[0].sides[1] == ("Flo",)
+
+
+def test_only_what_suits_the_sport_is_shown_and_the_engine_folds_away(window, page):
+    assert (page.form.isVisible(), page.chances.ground.isVisible(), page.teams.isVisible()) == (
+        False,
+        False,
+        True,
+    )
+    page.fold.click()
+    assert page.form.isVisible()
+    page.archive.add(["Leeds beat York 2-0", "York beat Leeds 1-0"], event="League", sport="football")
+    window.workspace.select(Selection("football"))
+    settle(window)
+    assert not page.teams.isVisible()
 
 
 def test_a_name_that_could_be_two_players_is_not_guessed(window, page):

@@ -252,7 +252,7 @@ def test_the_ryder_cup_needs_no_sideways_scrolling(window, archive):
         assert table.horizontalHeader().length() == table.viewport().width()
     why = page.why.table
     told = why.rows.index(1, 1).data()
-    assert "Dustin Johnson by 3.2 holes in 18" in told and "Expected:\xa0to win by 0.9" in told
+    assert "Dustin Johnson 3 and 1" in told and "Expected:\xa0to win by 0.9" in told
     assert why.rowHeight(1) > why.rowHeight(0) > 2 * why.fontMetrics().height()
 
 

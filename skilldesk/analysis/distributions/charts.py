@@ -23,7 +23,7 @@ MOST_CURVES = 24
 MOST_OVERLAID = 6
 """More densities than this are stacked, unless the user says otherwise."""
 _PAPER_AXIS = "Skill, with the best at 1, luck included"
-_CORRECTED_AXIS = "True skill against the average (a lead of 1 wins 73%)"
+_CORRECTED_AXIS = "True skill (a lead of 1 wins 73%)"
 _TITLE, _HEIGHT = "How skill is spread", "How common"
 _MOST_NAMED = 12
 _STACKED_HEIGHT = 1.7
@@ -167,7 +167,7 @@ def figures_chart(groups: Sequence[Distribution], figure: Figure, chosen: int | 
         axes = Axis("Year"), Axis(figure.title)
     else:
         marks.append(dots(value, rows, left=low, right=high))
-        axes = Axis(f"{figure.title}, with its range"), Axis(rows=[group.name for group in groups])
+        axes = Axis(figure.title), Axis(rows=[group.name for group in groups])
     return Chart(figure.title, *axes, marks)
 
 
@@ -190,8 +190,8 @@ def simulation_charts(found: "Simulation") -> tuple[Chart, Chart]:
         words = [f" rises to {peak:.1f}"]
         in_log_odds.append(Text(edge, np.array([0.99 * top]), words, colour=ORANGE, anchor=(0, 0)))
     as_in_paper = [*truth(found.paper_truth), *paper(found.group.density)]
-    title = "True and estimated densities"
+    title = "True skills and their estimates"
     return (
-        Chart(title, Axis(_CORRECTED_AXIS), Axis("Density", span=(0, top)), in_log_odds, "x"),
-        Chart(f"{title}, with the best at 1", Axis(_PAPER_AXIS), Axis("Density"), as_in_paper, "x"),
+        Chart(title, Axis(_CORRECTED_AXIS), Axis(_HEIGHT, span=(0, top)), in_log_odds, "x"),
+        Chart(f"{title}, with the best at 1", Axis(_PAPER_AXIS), Axis(_HEIGHT), as_in_paper, "x"),
     )

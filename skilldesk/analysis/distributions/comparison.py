@@ -13,7 +13,7 @@ from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.domain.records import Selection
 from skilldesk.domain.snapshot import Snapshot
 from skilldesk.domain.words import counted, listed
-from skilldesk.presentation.cells import Cell
+from skilldesk.presentation.cells import Cell, Kind, link
 from skilldesk.presentation.columns import Column
 from skilldesk.presentation.notebook import Tabular
 from skilldesk.presentation.tables import Table
@@ -32,7 +32,7 @@ _RANGES = (
         "spread_range",
         "Spread's range",
         "",
-        "The spread's 90% interval. 5, the most that is tried, means 5 or more.",
+        "Where the true spread lies, nine times in ten. 5, the most that is tried, means 5 or more.",
     ),
     Column("score_range", "Score's range", "", "The score's 90% bootstrap interval."),
     Column(
@@ -203,8 +203,9 @@ def players_table(group: Distribution) -> Table:
     skill = Column(
         "skill", "Skill, 0 to 1", ".4f", "Rank centrality with every pair smoothed. The best has 1."
     )
+    rows = zip(group.names, group.player_ids.tolist(), group.skills.tolist(), strict=True)
     return Table(
         (Column("name", "Player"), skill),
-        list(zip(group.names, group.skills.tolist(), strict=True)),
+        [(link(name, Kind.PLAYER, player), level) for name, player, level in rows],
         group.name,
     )

@@ -43,7 +43,7 @@ class Distribution:
     names: tuple[str, ...]
     """The players, best first."""
     skills: Floats
-    """The skill of each of `names`, from 0 to 1, by rank centrality with `paper` smoothing."""
+    """The skill of each of `names`, from 0 to 1, by rank centrality with this `smoothing`."""
     player_ids: Ints = field(repr=False)
     games: Games = field(repr=False)
     kernel: Kernel = field(repr=False)
@@ -81,14 +81,19 @@ class Distribution:
 
 
 def paper_estimate(
-    name: str, games: Games, names: Mapping[int, str], kernel: Kernel, tick: Tick = no_tick
+    name: str,
+    games: Games,
+    names: Mapping[int, str],
+    kernel: Kernel,
+    tick: Tick = no_tick,
+    smoothing: str = "paper",
 ) -> Distribution:
     """A group's density and score. `games` are rated, played and compact; `names` are by player id."""
     from skilldesk.rating.rank_centrality.markov_chain import log_skills
 
     if len(games.place) < 3:
         raise TooFewMatchesError("One match is too few to show how skill is spread. Enter or import more.")
-    skills = np.exp(log_skills(games, "paper", tick))
+    skills = np.exp(log_skills(games, smoothing, tick))
     width = kernel.width(skills, _games_a_pair(games))
     first, last = skills.min() - width, 1 + width
     x = np.linspace(first, last, int(np.clip(20 * (last - first) / width, _POINTS, _MOST_POINTS)))
@@ -107,6 +112,7 @@ def paper_estimate(
         player_ids=ids,
         games=games,
         kernel=kernel,
+        smoothing=smoothing,
     )
 
 
@@ -118,7 +124,7 @@ def net_of_luck(group: Distribution, tick: Tick = no_tick) -> Distribution:
 
     found = population(group.games, stage(tick, 0, 0.6))
     circle = player_groups(group.games)
-    replays = Replays(group.games, "paper", circle)
+    replays = Replays(group.games, group.smoothing, circle)
     own = _scores(group, replays.log_skills(found.skill, stage(tick, 0.6, 0.8), found.home))
     equal = _scores(group, replays.log_skills(np.zeros(group.players), stage(tick, 0.8, 1), found.home))
     reach = Z90 * float(own.std(ddof=1))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from skilldesk.analysis.distributions.distribution import Curve, Distribution, net_of_luck, paper_estimate
-from skilldesk.domain.errors import TooFewMatchesError
+from skilldesk.domain.errors import InputError, TooFewMatchesError
 from skilldesk.domain.games import Floats
 from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.domain.words import counted
@@ -16,6 +16,7 @@ from skilldesk.presentation.tables import Table
 from skilldesk.rating.density import Kernel, density, wasserstein
 from skilldesk.rating.simulator import population_quantiles, simulate
 
+SMOOTHINGS = ("paper", "met")
 _NARROWEST = 0.03
 """The least bandwidth of the true density. With equal players it would otherwise have no width."""
 
@@ -55,9 +56,16 @@ def simulation(
     draws: float = 0.0,
     home: float = 0.0,
     seed: int = 0,
+    smoothing: str = "paper",
     tick: Tick = no_tick,
 ) -> Simulation:
-    """Each pair of n `players` meets with chance `share` (p), and then plays `meetings` (k) games."""
+    """Each pair of n `players` meets with chance `share` (p), and then plays `meetings` (k) games.
+
+    The estimate with luck included adds a tenth of a shared game to every pair, as in the `paper`, or only
+    to those that `met`.
+    """
+    if smoothing not in SMOOTHINGS:
+        raise InputError(f"There is no smoothing “{smoothing}”. Choose paper or met.", field="smoothing")
     tournament = simulate(
         players, shape=shape, spread=spread, share=share, meetings=meetings, draws=draws, home=home, seed=seed
     )
@@ -65,7 +73,7 @@ def simulation(
     if len(games) < 2:
         raise TooFewMatchesError("Hardly any pairs met. Raise the players or the share of pairs that meet.")
     names = {player: f"Simulated {player + 1}" for player in range(players)}
-    group = paper_estimate("Simulated", games, names, Kernel(), stage(tick, 0, 0.1))
+    group = paper_estimate("Simulated", games, names, Kernel(), stage(tick, 0, 0.1), smoothing)
     group = net_of_luck(group, stage(tick, 0.1, 1))
     assert group.corrected
     truth, paper = population_quantiles(shape, spread), np.log(group.skills)
@@ -87,24 +95,24 @@ def simulation_table(found: Simulation) -> Table:
     group = found.group
     return Table(
         (
-            Column("distribution", "Distribution"),
-            Column("spread", "Spread", ".2f", "The standard deviation of log-skill."),
+            Column("distribution", "Curve"),
+            Column("spread", "Spread", ".2f", "How far skills differ (the standard deviation of log-skill)."),
             Column(
                 "distance",
                 "Distance from the truth",
                 ".3f",
-                "The Wasserstein distance, on centred log-skill.",
+                "How far the curve must move to match the truth (the Wasserstein distance).",
             ),
         ),
         [
             ("The truth", found.true_spread, None),
-            ("The paper's estimate", found.paper_spread, found.paper_distance),
+            ("With luck included", found.paper_spread, found.paper_distance),
             ("With luck taken out", group.spread, found.corrected_distance),
         ],
         f"{counted(group.players, 'simulated player')}, {counted(group.matches, 'match')}",
         [
-            f"With luck taken out, the spread's 90% interval is {group.spread_low:.2f} to "
-            f"{group.spread_high:.2f}. The paper's score is {group.negative_entropy:z.4f}."
+            f"With luck taken out, the spread is probably {group.spread_low:.2f} to {group.spread_high:.2f}. "
+            f"The bunching score is {group.negative_entropy:z.4f}."
         ],
     )
 

@@ -1,7 +1,7 @@
 """The roll of honour, and who has won most."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 
 import numpy as np
@@ -42,7 +42,7 @@ def title_chapters(games: Games, tournaments: Iterable[Tournament], most: int) -
         latest, events = wins[-1][0], [event for _, event in wins]
         own = partial(_matches, games, events, latest)
         titles.append(Feat(latest.name, len(wins), days[events[0]], days[events[-1]], own))
-    about = "Only events whose champion is certain. Set any other's on the Events page."
+    about = "Only events whose champion is certain."
     honours = (
         Column("event", "Event"),
         Column("name", "Champion"),
@@ -53,6 +53,11 @@ def title_chapters(games: Games, tournaments: Iterable[Tournament], most: int) -
         Chapter("champion", "Roll of honour", about, honours, roll[::-1]),
         Chapter("titles", "Titles", about, (NAME, Column("value", "Titles", ",d"), FROM, TO), titles),
     ]
+
+
+def has_won(player_id: int, champion: Competitor | None, squads: Mapping[str, Collection[int]]) -> bool:
+    """Alone, in a pair, or in the winning team's squad."""
+    return champion is not None and player_id in squads.get(champion.team, champion.player_ids)
 
 
 def _singly(champion: Competitor) -> list[Competitor]:

@@ -1,11 +1,11 @@
 """What the ratings expected of some matches, beside what happened, in numbers and in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from skilldesk.analysis.ratings.fitting import Ratings
-from skilldesk.analysis.ratings.units import margin_in_words
+from skilldesk.analysis.ratings.units import lead_in_words, margin_in_words
 from skilldesk.domain.dates import date_from_key
 from skilldesk.domain.games import Floats, Ints
 from skilldesk.domain.words import listed
@@ -30,6 +30,8 @@ class Happening:
     """`expected` and `actual` are margins if those are known, and places in a finishing order. Otherwise a
     win is 1, a draw a half and a loss 0."""
     won: bool
+    unscored: str = field(default="", repr=False)
+    """`Ann beat Bob`, where `result` lacks the real score, which only the archive has."""
 
 
 class Expectations:
@@ -72,39 +74,39 @@ class Expectations:
     def happening(self, match: int, side: int, *, as_chance: bool = False) -> Happening:
         """With `as_chance`, the expectation is a chance even where margins are known."""
         games = self.games
-        told = self._pair(match, side, as_chance) if self.two_sided[match] else self._order(match, side)
+        result, unscored = self._result(match, side)
+        told = self._pair(match, side, as_chance) if self.two_sided[match] else self._order(side)
         event = self._prepared.snapshot.events[int(games.event[match])].name
         won = bool(games.place[side] == 1 and self.outcome[match] != 0)
-        return Happening(int(games.match_id[match]), date_from_key(int(games.date[match])), event, *told, won)
+        date = date_from_key(int(games.date[match]))
+        return Happening(int(games.match_id[match]), date, event, result, *told, won, unscored)
 
-    def _pair(self, match: int, side: int, as_chance: bool) -> tuple[str, str, float, float]:
-        first, sport = self.games.side_start[match], self._prepared.declared
-        view = 1 if side == first else -1
-        outcome, margin = view * self.outcome[match], view * self.games.margin[match]
+    def _result(self, match: int, side: int) -> tuple[str, str]:
+        games, sport = self.games, self._prepared.declared
+        if not self.two_sided[match]:
+            return finished(self._names(side), int(games.place[side]), int(games.side_count[match])), ""
+        view = 1 if side == games.side_start[match] else -1
+        outcome, margin = view * self.outcome[match], view * games.margin[match]
         did = verb(1 + int(outcome < 0), 1 + int(outcome > 0))
         result = f"{self._names(side)} {did} {self._names(side + view)}"
-        own, other = self.games.score[[side, side + view]]
+        own, other = games.score[[side, side + view]]
         if not sport.margin_out_of and own - other == margin:
-            result += f" {dashed(own, other)}"
-        elif outcome * margin > 0:
-            result += f" by {margin_in_words(margin, sport)}"
+            return f"{result} {dashed(own, other)}", ""
+        return f"{result} by {margin_in_words(margin, sport)}" if outcome * margin > 0 else result, result
+
+    def _pair(self, match: int, side: int, as_chance: bool) -> tuple[str, float, float]:
+        view = 1 if side == self.games.side_start[match] else -1
+        outcome, margin = view * self.outcome[match], view * self.games.margin[match]
         if self.by_margin[match] and not as_chance:
-            expected = view * self.margin[match]
-            size = margin_in_words(expected, sport)
-            words = (
-                "an even match"
-                if size.startswith("0 ")
-                else f"to {'win' if expected > 0 else 'lose'} by {size}"
-            )
-            return result, words, float(expected), float(margin)
+            expected = float(view * self.margin[match])
+            return lead_in_words(expected, self._prepared.declared), expected, float(margin)
         win, draw = (self.win if view > 0 else self.loss)[match], self.draw[match]
         words = f"{_percent(win)} to win" + (f", {_percent(draw)} to draw" if draw >= 0.005 else "")
-        return result, words, float(win + draw / 2), float(outcome + 1) / 2
+        return words, float(win + draw / 2), float(outcome + 1) / 2
 
-    def _order(self, match: int, side: int) -> tuple[str, str, float, float]:
+    def _order(self, side: int) -> tuple[str, float, float]:
         place, rated = int(self.games.place[side]), int(self.rated_place[side])
-        result = finished(self._names(side), place, int(self.games.side_count[match]))
-        return result, f"to finish {ordinal(rated)}", rated, place
+        return f"to finish {ordinal(rated)}", rated, place
 
     def _names(self, side: int) -> str:
         start, end = self.games.member_start[side : side + 2]

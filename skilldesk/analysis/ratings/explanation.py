@@ -91,7 +91,7 @@ def _standing_in_words(ratings: Ratings, player: Standing) -> list[str]:
         size = margin_in_words(player.rating, ratings.prepared.declared)
         edge = f"{size} {'better' if player.rating >= 0 else 'worse'} than an average {board.noun}"
     else:
-        edge = f"with a {player.edge:.0%} chance against an average {board.noun}"
+        edge = f"and would score {player.edge:.0%} against an average {board.noun}"
     group = f" in group {player.group}" if board.ranks_groups else ""
     record = (
         f"won {player.won:,}, " + f"drawn {player.drawn:,}, " * bool(player.drawn) + f"lost {player.lost:,}"

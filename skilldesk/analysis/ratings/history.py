@@ -177,7 +177,7 @@ def careers_table(found: RatingHistory) -> Table:
 def peaks_table(found: RatingHistory) -> Table:
     columns = (
         Column("rank", "#", "d"),
-        Column("name", "Player"),
+        Column("name", "Name"),
         Column("lead", "Lead", "+d", "Points ahead of the leading rivals of the time, allowing for doubt."),
         Column("when", "When"),
         Column("peak", "Then", "d", "The rating at that time."),

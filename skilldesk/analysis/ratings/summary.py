@@ -56,6 +56,6 @@ def summary(ratings: Ratings, player_id: int, tick: Tick = no_tick) -> Summary:
         str(player.scale),
         "Rating"
         + (f", probably {player.scale_low} to {player.scale_high}" if player.scale_low is not None else ""),
-        f"History: lowest {np.nanmin(history):.0f}, highest {np.nanmax(history):.0f}",
+        f"Over time, with a best of {np.nanmax(history):.0f}",
         history.tolist(),
     )

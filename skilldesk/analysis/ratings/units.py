@@ -26,6 +26,15 @@ def margin_in_words(margin: float, sport: Sport | str) -> str:
     return f"{size} {noun.removesuffix('s') if size == '1' else noun}{space}{rest}"
 
 
+def lead_in_words(margin: float, sport: Sport | str) -> str:
+    """What is expected of a side: `to lose by 2.5 goals`, `to win 58% of the games`, `an even match`."""
+    scale, unit = margin_scale(sport)
+    if scale == 100:  # The lead is a share of all that were played.
+        return f"to win {np.clip((1 + margin) / 2, 0.01, 0.99):.0%} of the {unit.removesuffix(' in 100')}"
+    size = margin_in_words(margin, sport)
+    return "an even match" if size.startswith("0 ") else f"to {'win' if margin > 0 else 'lose'} by {size}"
+
+
 def whole(scale: Floats) -> list[int]:
     """Ratings on the common scale, as they are shown."""
     return list(np.rint(scale).astype(np.int64).tolist())

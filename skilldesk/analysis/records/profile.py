@@ -38,6 +38,13 @@ class Profile(Tabular):
     by_event: Table = field(repr=False)
     partners: Table = field(repr=False)
     opponents: Table = field(repr=False)
+    match_ids: Ints = field(repr=False)
+    outcomes: Ints = field(repr=False)
+    """For each of `match_ids`: 0 for a win, 1 for a draw and 2 for a loss."""
+
+    def outcome_of(self, match_id: int) -> str:
+        """W, D or L, or nothing for a match that is not on the record."""
+        return "".join("WDL"[one] for one in self.outcomes[self.match_ids == match_id].tolist())
 
     @property
     def summary(self) -> str:
@@ -96,6 +103,8 @@ def profile(snapshot: Snapshot, games: Games, player: Player) -> Profile:
         ),
         partners=partners,
         opponents=opponents,
+        match_ids=games.match_id,
+        outcomes=outcome,
     )
 
 

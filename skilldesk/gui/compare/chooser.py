@@ -9,7 +9,7 @@ from skilldesk.analysis.distributions.groups import checked
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
 from skilldesk.domain.records import Period
-from skilldesk.gui.basics import button, column, named, row
+from skilldesk.gui.basics import button, column, label, named, row
 from skilldesk.gui.widgets.forms import DATE_HINT, FormDialog, line
 
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -30,7 +30,8 @@ class Chooser(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.all = button("All", self._tick_found, "Tick exactly those in the list.")
         self.none = button("None", lambda: self._tick(set()))
-        layout = column(self.search, self.list, row(self.all, self.none))
+        self.count = label(role="muted", wrap=False)
+        layout = column(self.search, self.list, self.count, row(self.all, self.none))
         layout.setSpacing(6)
         self.setLayout(layout)
         self.search.textChanged.connect(self._narrow)
@@ -72,9 +73,14 @@ class Chooser(QWidget):
             self.list.item(index).setCheckState(_TICKED if name in self.ticked else _UNTICKED)
         self.list.model().blockSignals(False)
         self.list.doItemsLayout()
+        self._show_count()
+
+    def _show_count(self) -> None:
+        self.count.setText(f"{len(self.ticked):,} of {len(self.names):,} ticked")
 
     def _on_item(self, item: QListWidgetItem) -> None:
         (self.ticked.add if item.checkState() == _TICKED else self.ticked.discard)(item.text())
+        self._show_count()
         self.changed.emit()
 
 

@@ -6,7 +6,8 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+import numpy as np
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QWidget
 
 from skilldesk.analysis.distributions.charts import MOST_OVERLAID
 from skilldesk.analysis.distributions.comparison import Comparison, compare, compared
@@ -21,9 +22,11 @@ from skilldesk.gui.basics import ContentOrMessage, button, column, panel, row
 from skilldesk.gui.compare.chooser import Chooser, PeriodDialog
 from skilldesk.gui.compare.results import Results
 from skilldesk.gui.ratings.engine_form import captioned
+from skilldesk.gui.widgets.browsing import ways_to_start
 from skilldesk.gui.workspace import Workspace
 from skilldesk.publishing.request import DENSITIES
 from skilldesk.rating.density import Kernel, Theorem
+from skilldesk.sports import noun_for
 
 _GROUPINGS = {
     "event": "Events",
@@ -36,6 +39,8 @@ _ALL_TICKED, _LATEST_TICKED = 24, 8
 """Up to so many groups all are ticked at first; of more, only the latest few."""
 _TELLING = 30
 """Groups with fewer matches show little, so they are ticked last."""
+_FEWEST_GAMES_EACH = 3
+"""A knockout gives about two, and says nothing about the spread."""
 _SECONDS_BETWEEN_VIEWS = 1.0
 
 
@@ -55,6 +60,14 @@ class _Offer:
         best = sorted(self.parts, key=lambda part: (len(part.rows) >= _TELLING, part.rows[-1:].tolist()))
         return {part.name for part in best[-_LATEST_TICKED:]}
 
+    @property
+    def is_thin(self) -> bool:
+        """Whether the groups ticked at first mostly give each player too few games to tell anything."""
+        ticked = self.suggested
+        seats = [self.snapshot.games.take(part.rows).member for part in self.parts if part.name in ticked]
+        each = [len(one) / max(int(np.count_nonzero(np.bincount(one))), 1) for one in seats]
+        return bool(each and np.median(each) < _FEWEST_GAMES_EACH)
+
 
 class Competitions(QWidget):
     def __init__(self, workspace: Workspace) -> None:
@@ -71,13 +84,13 @@ class Competitions(QWidget):
         for name, title in _GROUPINGS.items():
             self.by.addItem(title, name)
         self.density.addItems(["With luck taken out", "With luck included"])
-        self.kernel.addItem("Epanechnikov", None)
+        self.kernel.addItem("Rounded", None)
         for order in (0, 2, 4, 6):
-            self.kernel.addItem(f"Legendre, order {order}", order)
+            self.kernel.addItem(f"Legendre {order}", order)
         self.bandwidth = QLineEdit(placeholderText="automatic")
         self.bandwidth.setMaximumWidth(90)
         self.stack = QCheckBox("Stac&k")
-        self.stack.setToolTip("Draw the densities one above another.")
+        self.stack.setToolTip("Draw the curves one above another.")
         self.add_period = button("Add &range…", self._ask_for_period)
         self.remove_period = button(
             "Remove", self._remove_period, "Remove the current range. No match is lost."
@@ -94,17 +107,29 @@ class Competitions(QWidget):
         self.bandwidth.editingFinished.connect(self._compare)
 
     def _lay_out(self) -> None:
-        width_help = "How far each player's bump reaches: a number, or “theorem”. By default 0.3 n^(-1/4)."
+        width_help = (
+            "The curve is a small bump for each player, added up. Wider bumps make it smoother. "
+            "This is the bandwidth: a number, or “theorem”. By default 0.3 n^(-1/4)."
+        )
+        shape_help = "The shape of each bump (the kernel). Rounded is Epanechnikov’s."
         self._kernel_form = panel(
-            row(captioned("Band&width", self.bandwidth, width_help), captioned("Ker&nel", self.kernel))
+            row(
+                captioned("Smoothing &width", self.bandwidth, width_help),
+                captioned("&Shape", self.kernel, shape_help),
+            )
         )
         self._period_buttons = panel(row(self.add_period, self.remove_period))
         for hidden in (self._kernel_form, self._period_buttons, self.again):
             hidden.hide()
-        left = panel(column(captioned("&Compare", self.by), self._period_buttons, self.chooser))
+        by = captioned("&Compare", self.by)
+        self.by.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._groups = left = panel(column(by, self._period_buttons, self.chooser))
         left.setFixedWidth(220)
-        options = row(captioned("&Density", self.density), self.stack, self._kernel_form, None, self.again)
-        right = column(options, self.body)
+        luck_help = (
+            "Luck makes equal players look unequal. It can be taken out of the curves (the densities)."
+        )
+        self._drawing = panel(row(captioned("&Draw", self.density, luck_help), self.stack, self._kernel_form))
+        right = column(row(self._drawing, None, self.again), self.body)
         right.setStretch(1, 1)
         self.setLayout(row(left, right))
         self.setContentsMargins(0, 8, 0, 0)
@@ -138,6 +163,8 @@ class Competitions(QWidget):
 
     def _offered(self, offer: _Offer) -> None:
         self._offer = offer
+        for part in (self._groups, self._drawing):
+            part.setVisible(len(offer.snapshot.games) > 0)
         self.by.setCurrentIndex(self.by.findData(offer.by))
         self.periods = offer.periods
         self._period_buttons.setVisible(offer.by == PERIOD)
@@ -152,7 +179,10 @@ class Competitions(QWidget):
         self.lane.drop()
         parts = [part for part in offer.parts if part.name in self.chooser.ticked]
         if not parts:
-            self.body.show_message(self._why_nothing(offer))
+            is_empty = not (offer.parts or offer.by == PERIOD) and (
+                self.workspace.selection != Selection() or not len(offer.snapshot.games)
+            )
+            self.body.show_message(self._why_nothing(offer), *ways_to_start(self.workspace) * is_empty)
             return
         try:
             kernel = Kernel(_bandwidth(self.bandwidth.text()), self.kernel.currentData())
@@ -186,7 +216,8 @@ class Competitions(QWidget):
         if not self._stack_chosen:
             self.stack.setChecked(len(comparison.groups) > MOST_OVERLAID)
         self._set_view()
-        self.results.show_comparison(comparison)
+        snapshot = self._offer.snapshot
+        self.results.show_comparison(comparison, noun_for(snapshot.events_of(self.workspace.selection)))
         self.body.show_content()
         if not comparison.summary:
             self.lane.run("Taking luck out", partial(_advanced, comparison), self._show, self._failed)
@@ -239,19 +270,21 @@ def _bandwidth(text: str) -> float | Theorem | None:
     try:
         return Theorem() if text == "theorem" else float(text.replace(",", ".")) if text else None
     except ValueError:
-        raise InputError(f"The bandwidth must be a number or “theorem”, not “{text}”.") from None
+        raise InputError(f"The smoothing width must be a number or “theorem”, not “{text}”.") from None
 
 
 def _offer(archive: Archive, selection: Selection, by: str | None, tick: Tick) -> _Offer:
-    """With no grouping chosen: events, or the years of a lone event that spans more than one season."""
+    """With no grouping chosen: events, or years for one long event or for many knockouts."""
     snapshot = archive.snapshot(tick)
     if by == PERIOD:
         periods = archive.periods()
         return _Offer(snapshot, by, split(snapshot, selection, periods=periods) if periods else [], periods)
-    parts = split(snapshot, selection, by or "event")
-    if by is None and len(parts) == 1 and len(years := split(snapshot, selection, "year")) > 2:
-        return _Offer(snapshot, "year", years)
-    return _Offer(snapshot, by or "event", parts)
+    offer = _Offer(snapshot, by or "event", split(snapshot, selection, by or "event"))
+    if by is None and (len(offer.parts) == 1 or offer.is_thin):
+        years = _Offer(snapshot, "year", split(snapshot, selection, "year"))
+        if len(years.parts) > 2 and (len(offer.parts) == 1 or not years.is_thin):
+            return years
+    return offer
 
 
 def _estimated(offer: _Offer, parts: list[Part], kernel: Kernel, tick: Tick) -> Comparison:

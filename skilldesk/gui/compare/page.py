@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QTabWidget
-
 from skilldesk.analysis.distributions.groups import PERIOD
-from skilldesk.gui.basics import column, named, panel
+from skilldesk.gui.basics import Tabs, column, panel
 from skilldesk.gui.compare.competitions import Competitions
 from skilldesk.gui.compare.simulator import Simulator
 from skilldesk.gui.page import Page
@@ -19,7 +17,7 @@ class ComparePage(Page):
         self.simulator: Simulator | None = None
         """Built when its tab is first shown."""
         self._simulator_tab = column()
-        self.tabs = named(QTabWidget(documentMode=True), "Competitions or simulator")
+        self.tabs = Tabs("Competitions or simulator")
         self.tabs.addTab(self.competitions, "Co&mpetitions")
         self.tabs.addTab(panel(self._simulator_tab), "Sim&ulator")
         self.setLayout(column(self.tabs))

@@ -1,17 +1,21 @@
 """A comparison on show: the sentence, the plots, the table and the chosen group's players."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
 
 from skilldesk.analysis.distributions.charts import MOST_CURVES, SCORE, SPREAD, densities_chart, figures_chart
 from skilldesk.analysis.distributions.comparison import Comparison, comparison_table, players_table
 from skilldesk.analysis.distributions.distribution import Distribution
+from skilldesk.gui import theme
 from skilldesk.gui.basics import button, column, label, named, panel, row
 from skilldesk.gui.widgets.plot import Plot
 from skilldesk.gui.widgets.tables import TableView
 from skilldesk.gui.workspace import Workspace
 
-_PLAYERS_TAB = 2
+_SCORE_TAB, _PLAYERS_TAB = 1, 2
+_OF_THE_SCORE = ("negative_entropy", "score_range", "equal_range")
 
 
 class Results(QWidget):
@@ -20,6 +24,7 @@ class Results(QWidget):
         self._workspace = workspace
         self.comparison = Comparison(())
         self.chosen: int | None = None
+        self._noun = "Player"
         self._corrected, self._stacked = True, False
         self.summary, self.notes = label(role="heading"), label(role="muted")
         self.densities, self.table = Plot("Skill densities"), TableView("Groups compared")
@@ -27,11 +32,14 @@ class Results(QWidget):
         self.whose, self.players = label(), TableView("The group's players", sortable=False)
         self.rate = button("Show ratings", self._rate, "Narrow the filter to this group, and open Ratings.")
         self.tabs = named(QTabBar(expanding=False, drawBase=False), "Details")
+        theme.set_role(self.tabs, "tabs")
         self._details = QStackedWidget()
         self._lay_out()
         self.table.row_chosen.connect(self._choose)
         self.table.row_activated.connect(self._to_players)
         self.tabs.currentChanged.connect(self._draw_details)
+        self.tabs.currentChanged.connect(self._fill_table)
+        self.players.follow_links(workspace.show_record, at_once=True)
         self.players.row_activated.connect(self._open_player)
         for plot in (self.densities, self.figures):
             plot.record_clicked.connect(self.table.choose_row)
@@ -63,20 +71,30 @@ class Results(QWidget):
         """The chosen group, or else the first."""
         return self.comparison.groups[self.chosen or 0]
 
-    def show_comparison(self, comparison: Comparison) -> None:
+    def show_comparison(self, comparison: Comparison, noun: str) -> None:
+        self._noun = noun.capitalize()
+        self.tabs.setTabText(_PLAYERS_TAB, f"{self._noun}s")
         name = None if self.chosen is None else self.group.name
         names = [group.name for group in comparison.groups]
         self.comparison, self.chosen = comparison, names.index(name) if name in names else None
         self.summary.setText(comparison.summary or "Taking luck out…")
         notes = list(comparison.notes)
         if len(names) > MOST_CURVES:
-            notes.append(f"{MOST_CURVES} of the densities are drawn. Choose a row to add its own.")
+            notes.append(f"{MOST_CURVES} of the curves are drawn. Choose a row to add its own.")
         self.notes.setText(" ".join(notes))
         self.notes.setVisible(bool(notes))
-        self.table.show_table(comparison_table(comparison))
+        self._fill_table()
+        self._draw()
+
+    def _fill_table(self) -> None:
+        """The bunching score's columns come with its tab."""
+        table = comparison_table(self.comparison)
+        table = table.with_column(replace(table.column("players"), title=f"{self._noun}s"))
+        self.table.show_table(
+            table if self.tabs.currentIndex() == _SCORE_TAB else table.without(*_OF_THE_SCORE)
+        )
         if self.chosen is not None:
             self.table.choose_row(self.chosen)
-        self._draw()
 
     def set_view(self, corrected: bool, stacked: bool) -> None:
         if (corrected, stacked) != (self._corrected, self._stacked):
@@ -96,7 +114,8 @@ class Results(QWidget):
         self._details.setCurrentIndex(int(tab == _PLAYERS_TAB))
         if tab == _PLAYERS_TAB:
             self.whose.setText(self.group.name)
-            self.players.show_table(players_table(self.group))
+            table = players_table(self.group)
+            self.players.show_table(table.with_column(replace(table.column("name"), title=self._noun)))
         elif self.comparison.groups:
             self.figures.show_chart(
                 figures_chart(self.comparison.groups, SCORE if tab else SPREAD, self.chosen)

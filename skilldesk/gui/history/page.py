@@ -1,5 +1,7 @@
 """The record book: a list of chapters, the one chosen, and the matches behind the line chosen."""
 
+from typing import Any
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QSplitter
 
@@ -13,12 +15,14 @@ from skilldesk.gui import theme
 from skilldesk.gui.basics import ContentOrMessage, column, label, named, panel, row
 from skilldesk.gui.matches.panel import MatchPanel
 from skilldesk.gui.page import Page
+from skilldesk.gui.widgets.browsing import nothing_found, ways_to_start
 from skilldesk.gui.widgets.plot import Plot
 from skilldesk.gui.widgets.tables import TableView
 from skilldesk.gui.workspace import Workspace
 from skilldesk.sports import sports_of
 
 _MOST = 100
+_NOTHING_YET = "No records yet. Champions, number ones, winning runs and upsets will appear here."
 _WITH_TIMELINE = ("number-one", "reign")
 
 
@@ -27,16 +31,15 @@ class HistoryPage(Page):
         super().__init__(workspace)
         self._lane, self._finding = workspace.lane(), workspace.lane()
         self.book: RecordBook | None = None
-        self._sport = ""
+        self._sport, self._selection = "", workspace.selection
         self._kind = workspace.recall("chapter", "")
         self.chapters = named(QListWidget(), "Records")
-        self.chapters.setFixedWidth(self.fontMetrics().horizontalAdvance("Best of each decade") + 36)
-        self.chapters.setSpacing(2)
+        self.chapters.setFixedWidth(self.fontMetrics().horizontalAdvance("Best of each decade") + 50)
+        theme.set_role(self.chapters, "sidebar")
         self.title, self.about = label(role="title", wrap=False), label(role="muted")
         self.table, self.timeline = TableView("Records"), Plot("Number ones through time")
         self.matches = MatchPanel(workspace, "No match stands behind this line.", hidden=("id", "notes"))
-        for unwanted in (self.matches.up, self.matches.down, self.matches.change, self.matches.delete):
-            unwanted.hide()
+        self.matches.leave_out(self.matches.up, self.matches.down, self.matches.change, self.matches.delete)
         self.parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=theme.SPACING)
         for part in (self.timeline, self.table, self.matches):
             self.parts.addWidget(part)
@@ -59,6 +62,7 @@ class HistoryPage(Page):
 
     def refresh(self) -> None:
         archive, selection = self.archive, self.workspace.selection
+        self._selection = selection
 
         def read(tick: Tick) -> tuple[RecordBook, Selection, str]:
             """Of several sports, the one last played is shown, and named."""
@@ -73,20 +77,28 @@ class HistoryPage(Page):
 
         self._lane.run("Reading the records", read, self._show_first, self._refuse)
 
+    def publishes(self) -> dict[str, Any]:
+        shown = (self.chapter.kind,) if self.chapter else ()
+        return {"kind": "records", "records": shown, "selection": self._selection}
+
     def _show_first(self, found: tuple[RecordBook, Selection, str]) -> None:
         quick, selection, self._sport = found
-        self._show(quick, "Reading the records…")
+        self._selection = selection
+        self._show(quick)
 
         def read_rest(tick: Tick) -> RecordBook:
             rest = self.archive.records(*SLOW_KINDS, selection=selection, most=_MOST, tick=tick)
             return RecordBook.of(quick.sport, [*quick.chapters, *rest.chapters], quick.timeline)
 
-        nothing = "No records yet. They appear as results are entered, within the filter above."
-        self._lane.run(
-            "Finding champions", read_rest, lambda book: self._show(book, nothing), self.workspace.report
-        )
+        self._lane.run("Finding champions", read_rest, self._show_whole, self.workspace.report)
 
-    def _show(self, book: RecordBook, nothing: str) -> None:
+    def _show_whole(self, book: RecordBook) -> None:
+        self._show(book)
+        if not book.chapters:
+            nothing = nothing_found(self.workspace, "records", "") or _NOTHING_YET
+            self.body.show_message(nothing, *ways_to_start(self.workspace))
+
+    def _show(self, book: RecordBook) -> None:
         """The chapter that was last chosen is shown as soon as it is there."""
         before, self.book = self.chapter, book
         kinds = [one.kind for one in book.chapters]
@@ -95,7 +107,7 @@ class HistoryPage(Page):
             self.chapters.addItems([one.title for one in book.chapters])
             self.chapters.setCurrentRow(kinds.index(self._kind) if self._kind in kinds else 0)
         if not kinds:
-            self.body.show_message(nothing)
+            self.body.show_message("Reading the records…")
         elif self.chapter is not before:
             self.body.show_content()
             self._show_chapter()

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QPushButton
 
 from skilldesk.archive import browsing
 from skilldesk.domain.errors import SkillDeskError
@@ -60,7 +61,7 @@ class MatchPanel(Page):
         self.up = command(table, "Up", "Alt+Up", lambda: self._move(-1), "Change the order within a day")
         self.down = command(table, "Down", "Alt+Down", lambda: self._move(1), "Change the order within a day")
         self.delete = command(table, "Delete", "Del", self._delete, "Delete those selected")
-        self.buttons = (self.edit, self.change, self.up, self.down, self.delete)
+        self.buttons: tuple[QPushButton, ...] = (self.edit, self.change, self.up, self.down, self.delete)
         self.tools = row(self.count, None, *self.buttons)
         self.parts = column(self.body, self.problem, self.tools)
         self.setLayout(self.parts)
@@ -74,6 +75,13 @@ class MatchPanel(Page):
         workspace.changed.connect(table.reread)
         workspace.selection_changed.connect(self._restart)
         self._show_count()
+
+    def leave_out(self, *unwanted: QPushButton) -> None:
+        """Their commands stay in the table's menu."""
+        self.buttons = tuple(one for one in self.buttons if one not in unwanted)
+        for one in unwanted:
+            one.setEnabled(True)
+            one.hide()
 
     def setFocus(self, *_reason: object) -> None:
         """Not by a focus proxy, which would make Tab skip the table."""

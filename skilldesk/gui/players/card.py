@@ -14,7 +14,7 @@ from skilldesk.domain.progress import Tick, stage
 from skilldesk.domain.records import Alias
 from skilldesk.domain.words import listed
 from skilldesk.gui import theme
-from skilldesk.gui.basics import column, label, row
+from skilldesk.gui.basics import column, label, panel, row, tooltip
 from skilldesk.gui.widgets.marks import draw_form, draw_trend
 from skilldesk.gui.workspace import Workspace
 
@@ -113,27 +113,34 @@ class RecordCard(QFrame):
     def __init__(self) -> None:
         super().__init__()
         theme.set_role(self, "card")
-        titles = ("Played", "Won", "Drawn", "Lost", "Success", "Best run")
+        titles = ("Played", "Won", "Drawn", "Lost", "Success", "Best run", "Titles")
         self.figures = {title: label(role="heading", wrap=False) for title in titles}
         self.figures["Success"].setToolTip("The share of matches won, with a draw as half a win")
         self.figures["Best run"].setToolTip("The most wins in a row")
         self.form = Form()
+        self._tiles: dict[str, QWidget] = {}
         layout = row()
         for title, widget in (*self.figures.items(), ("Form, latest last", self.form)):
             tile = column(widget, label(title, "muted", wrap=False))
             tile.setSpacing(2)
-            layout.addLayout(tile, widget is not self.form)
-        layout.setContentsMargins(14, 10, 14, 10)
+            self._tiles[title] = panel(tile)
+            layout.addWidget(self._tiles[title], widget is not self.form)
+        layout.setContentsMargins(14, 8, 14, 8)
         self.setLayout(layout)
 
     def show_profile(self, found: Profile) -> None:
         success = f"{(found.won + found.drawn / 2) / found.played:.0%}" if found.played else "–"
         counts = (f"{count:,}" for count in (found.played, found.won, found.drawn, found.lost))
-        for figure, text in zip(
-            self.figures.values(), (*counts, success, f"{found.longest_winning_run:,}"), strict=True
-        ):
+        texts = (*counts, success, f"{found.longest_winning_run:,}")
+        for figure, text in zip(self.figures.values(), texts, strict=False):
             figure.setText(text)
+        self._tiles["Drawn"].setVisible(found.drawn > 0)
         self.form.show_form(found.form)
+
+    def show_titles(self, events: Sequence[str] | None) -> None:
+        """None while they are being counted."""
+        self.figures["Titles"].setText("…" if events is None else f"{len(events):,}")
+        self._tiles["Titles"].setToolTip(tooltip(listed(events, 20) if events else "Events won"))
 
 
 def about(found: Profile) -> str:

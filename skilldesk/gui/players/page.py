@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from skilldesk.analysis.records.profile import Profile
+from skilldesk.archive import uses
 from skilldesk.domain.errors import SkillDeskError
 from skilldesk.domain.progress import Tick
 from skilldesk.domain.records import Player
@@ -15,25 +16,33 @@ from skilldesk.gui.page import Page
 from skilldesk.gui.players.card import RatingCard, RecordCard, about
 from skilldesk.gui.players.dialog import PlayerDialog
 from skilldesk.gui.players.identity import DuplicatesDialog, MergeDialog, SplitDialog
+from skilldesk.gui.players.outcomes import Outcomes
 from skilldesk.gui.widgets.browsing import DetailTabs, command, refusal, side_by_side, tab, title_label
 from skilldesk.gui.widgets.listing import ListingView, SearchedList
+from skilldesk.gui.widgets.stacked import without_draws
 from skilldesk.gui.workspace import Workspace
+from skilldesk.presentation.columns import Column
 from skilldesk.presentation.tables import Table
+from skilldesk.sports import noun_for
 
 if TYPE_CHECKING:
     from skilldesk.gui.predict.history import HistoryPanel
+
+_TITLE = Column("title", "Title")
 
 
 class PlayersPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._lane = workspace.lane()
+        self._lane, self._crowning = workspace.lane(), workspace.lane()
+        self._naming = workspace.lane()
         self.profile: Profile | None = None
         empty = "No players yet. They appear as you type results on the Enter page."
         self.players = SearchedList(self, workspace, "players", self._find, empty)
         self.name, self.about, self.card = title_label(), label(role="muted"), RecordCard()
         self.rating = RatingCard(workspace)
         self.matches = MatchPanel(workspace, "No matches yet.", hidden=("id", "round", "notes"))
+        self.outcomes = Outcomes(self.matches.table)
         self.narrowed = button("", self._show_all_matches, "Show all of this player’s matches")
         self.opponents, self.partners = ListingView("Head to head"), ListingView("Partners")
         self.events = ListingView("The player’s events")
@@ -64,10 +73,10 @@ class PlayersPage(Page):
             command(view, "Split…", "Ctrl+Shift+M", self._split, "Two people were entered under one name"),
             command(view, "Delete player", "Del", self._delete, "Delete a player who is in no match"),
         )
+        self._worded = {new: "New {}…", actions[0]: "Edit {}…", actions[-1]: "Delete {}"}
         view.addAction("Delete everyone who is in no match…").triggered.connect(self._delete_unused)
         self.matches.tools.insertWidget(1, self.narrowed)
-        self.matches.up.hide()
-        self.matches.down.hide()
+        self.matches.leave_out(self.matches.up, self.matches.down)
         self.narrowed.hide()
         hint = "Enter or a double click shows those matches."
         self._history_tab = tab()
@@ -84,6 +93,18 @@ class PlayersPage(Page):
 
     def refresh(self) -> None:
         self.players.refresh()
+        archive, selection = self.archive, self.workspace.selection
+        self._naming.run(
+            "Listing players",
+            lambda tick: noun_for(archive.snapshot(tick).events_of(selection)),
+            self._call_them,
+            lambda _error: None,
+        )
+
+    def _call_them(self, noun: str) -> None:
+        self.players.search.setPlaceholderText(f"Search {noun}s")
+        for worded, text in self._worded.items():
+            worded.setText(text.format(noun.replace("&", "&&")))
 
     def publishes(self) -> dict[str, Any]:
         return {"kind": "player", "player": self.players.current_id} if self.players.current_id else {}
@@ -117,18 +138,42 @@ class PlayersPage(Page):
         self.name.setText(found.player.label)
         self.about.setText(about(found))
         self.card.show_profile(found)
+        self.outcomes.show_profile(found)
         self.rating.show_player(found.player.id)
         for view, listing in (
             (self.opponents, found.opponents),
             (self.partners, found.partners),
             (self.events, found.by_event),
         ):
-            view.show_listing(listing, choose_first=True)
+            if is_another:
+                view.current_id = None
+            view.show_listing(without_draws(listing), choose_first=True)
         self.tabs.setTabVisible(self.tabs.indexOf(self._partners_tab), len(found.partners) > 0)
         self.details.show_content()
+        self._count_titles(found)
         if is_another:
+            self.card.show_titles(None)
             self._show_all_matches()
             self._follow_history()
+
+    def _count_titles(self, found: Profile) -> None:
+        archive, events = self.archive, found.by_event
+        ids: list[int] = events.ids.tolist()
+
+        def show(won: list[int]) -> None:
+            self.card.show_titles(
+                [str(name) for name, one in zip(events.cells("event"), ids, strict=True) if one in won]
+            )
+            if won:
+                titles = events.with_column(_TITLE, ["Champion" * (one in won) for one in ids])
+                self.events.show_listing(without_draws(titles.only("event", "title", *events.keys[1:])))
+
+        self._crowning.run(
+            "Counting titles",
+            lambda tick: uses.history.events_won(archive, found.player.id, ids, tick),
+            show,
+            lambda _error: None,
+        )
 
     def _refuse(self, error: SkillDeskError) -> None:
         self._clear(refusal(error))

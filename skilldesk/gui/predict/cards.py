@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QLayout, QSizePolicy, QSpinBox, QWidget
 
 from skilldesk.analysis.forecasts.basis import Basis
 from skilldesk.analysis.forecasts.lineups import near_misses
@@ -20,7 +20,7 @@ from skilldesk.analysis.forecasts.prediction import (
     predict,
     prediction_table,
 )
-from skilldesk.analysis.ratings.units import margin_in_words
+from skilldesk.analysis.ratings.units import lead_in_words, margin_scale
 from skilldesk.archive import forecasting
 from skilldesk.domain.details import Details
 from skilldesk.domain.errors import InputError, SkillDeskError
@@ -34,9 +34,12 @@ from skilldesk.gui.predict.lineup import Lineup
 from skilldesk.gui.ratings.engine_form import captioned
 from skilldesk.gui.widgets.tables import TableView
 from skilldesk.gui.workspace import Workspace
+from skilldesk.presentation.charts.axes import shortened
+from skilldesk.presentation.tables import Table
 
 Work = Callable[[Basis, Tick], Prediction]
 
+_LONGEST_SIDE = 36
 _NO_FIXTURES = (
     "There are no fixtures here. Type one like Ann v Bob on the Enter page, "
     "or open a table with the columns Date, Side 1 and Side 2."
@@ -145,8 +148,12 @@ class ChancesCard(_Question):
         self._condition_row.hide()
         heading = label("&Who would win?", "heading", wrap=False)
         heading.setBuddy(self.sides[0].field)
-        self.answer.setFixedHeight(7 * self.fontMetrics().height() + 2 * theme.SPACING)
-        sides = row(self.sides[0], label("v", wrap=False), self.sides[1])
+        self.answer.setMinimumHeight(4 * self.fontMetrics().height() + 3 * theme.SPACING)
+        versus = label("v", wrap=False)
+        versus.setFixedHeight(self.sides[0].field.sizeHint().height())
+        sides = row(*(column(part, None) for part in (self.sides[0], versus, self.sides[1])))
+        sides.setStretch(0, 1)
+        sides.setStretch(2, 1)
         self.fill(column(row(heading, None, self._ground_row, self._condition_row), sides, self.answer))
         self.ground.currentIndexChanged.connect(self.ask)
         self.condition.activated.connect(self._on_condition)
@@ -154,7 +161,9 @@ class ChancesCard(_Question):
             side.changed.connect(self.ask)
 
     def use(self, basis: Basis) -> None:
-        self._ground_row.setEnabled(basis.ratings.fit.settings.get("home_advantage") is not None)
+        has_grounds = basis.ratings.fit.settings.get("home_advantage") is not None
+        self._ground_row.setEnabled(has_grounds)
+        self._ground_row.setVisible(has_grounds)
         name, chosen = basis.forecaster.condition, self.condition.currentData()
         self._caption.setText(name[0].upper() + name[1:] if name else "")
         self.condition.setAccessibleName(name or "Condition")
@@ -178,7 +187,7 @@ class ChancesCard(_Question):
     def work(self) -> Work:
         first, second = (side.entrants() for side in self.sides)
         if not (first and second):
-            raise InputError("Name one or more players on each side. Newcomers are welcome.")
+            raise InputError("Type a name on each side to see their chances. A side can have several.")
         home = self.ground.currentIndex() * self.ground.isEnabled() or None
         fixture = Fixture(first, second, home=home, details=self._details())
         return lambda basis, _tick: predict(basis, [fixture])
@@ -186,16 +195,28 @@ class ChancesCard(_Question):
     def draw(self, prediction: Prediction) -> None:
         forecast = prediction.forecasts[0]
         win, draw, loss = self.figures
-        win.setText(f"Side 1 wins {_percent(forecast.win)}")
+        sides = [shortened(" / ".join(side), _LONGEST_SIDE) for side in forecast.sides]
+        win.setText(f"{sides[0]} {_percent(forecast.win)}")
         draw.setText(f"Draw {_percent(forecast.draw)}" if forecast.draw >= 0.005 else "")
-        loss.setText(f"Side 2 wins {_percent(forecast.loss)}")
+        loss.setText(f"{sides[1]} {_percent(forecast.loss)}")
         self.bar.show_forecast(forecast)
-        first, second = (" / ".join(side) for side in forecast.sides)
-        words = f"{first} v {second}{f' ({forecast.condition})' if forecast.condition else ''}."
-        if forecast.margin is not None:
-            size = margin_in_words(forecast.margin, prediction.family)
-            words += f" Expected margin: {size} to side {1 if forecast.margin >= 0 else 2}."
+        words = f"The chances of winning{f' ({forecast.condition})' if forecast.condition else ''}."
+        if (margin := forecast.margin) is not None:
+            lead = lead_in_words(abs(margin), prediction.family)
+            favourite = f"{' / '.join(forecast.sides[margin < 0])} " * lead.startswith("to ")
+            words += f" Expect {favourite}{lead}."
         self.sentence.setText(words)
+
+
+def _chances_table(prediction: Prediction) -> Table:
+    """Without draws where there are none, or a margin that is only a share of the games."""
+    unwanted = {
+        "draw": all(one.draw < 0.0005 for one in prediction.forecasts),
+        "margin": margin_scale(prediction.family)[0] == 100,
+    }
+    return prediction_table(prediction).without(
+        *(key for key, is_unwanted in unwanted.items() if is_unwanted)
+    )
 
 
 class TeamsCard(_Question):
@@ -204,6 +225,7 @@ class TeamsCard(_Question):
 
     def __init__(self, workspace: Workspace) -> None:
         self.table = TableView("Fairest teams")
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         super().__init__(workspace, self.table)
         self._details: Details = {}
         self.present = Lineup(workspace, "Players present", "Who is here? A name, then Enter")
@@ -216,6 +238,7 @@ class TeamsCard(_Question):
         heading.setBuddy(self.present.field)
         tools = row(heading, None, self.latest, captioned("Per &side", self.per_side))
         self.fill(column(tools, self.present, self.answer))
+        self.answer.setMinimumHeight(5 * self.table.verticalHeader().defaultSectionSize())
         self.present.changed.connect(self.ask)
         self.per_side.valueChanged.connect(self.ask)
         self.table.setToolTip("Enter or a double click shows that line-up above.")
@@ -233,7 +256,7 @@ class TeamsCard(_Question):
         return lambda basis, _tick: fairest_teams(basis, present, per_side, details=details)
 
     def draw(self, prediction: Prediction) -> None:
-        self.table.show_table(prediction_table(prediction))
+        self.table.show_table(_chances_table(prediction))
 
     def _choose(self, line: int) -> None:
         if self.prediction:
@@ -287,7 +310,7 @@ class FixturesCard(_Question):
         return forecast
 
     def draw(self, prediction: Prediction) -> None:
-        self.table.show_table(prediction_table(prediction))
+        self.table.show_table(_chances_table(prediction))
 
     def _ask_file(self) -> None:
         if paths := ask_files(self, "Open fixtures", "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods)"):

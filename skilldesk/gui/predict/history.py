@@ -1,14 +1,14 @@
 """A player's rating over time with its band, others laid over it, and the all-time peaks."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from skilldesk.analysis.ratings.charts import history_chart
 from skilldesk.analysis.ratings.fitting import RatingRequest, Ratings
 from skilldesk.analysis.ratings.history import RatingHistory, history, in_own_sport, peaks_table
 from skilldesk.domain.errors import InputError, SkillDeskError
 from skilldesk.domain.progress import Tick, stage
-from skilldesk.gui.basics import ContentOrMessage, column, label, panel, row
+from skilldesk.gui.basics import ContentOrMessage, column, label, row
 from skilldesk.gui.predict.lineup import Lineup
 from skilldesk.gui.ratings.engine_form import captioned
 from skilldesk.gui.widgets.plot import Plot
@@ -38,18 +38,20 @@ class HistoryPanel(QWidget):
             TableView("All-time peaks"),
             label(role="warning"),
         )
-        self.peaks.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.body = ContentOrMessage(self.plot)
-        self.heading = label("All-time peaks", "heading")
-        peaks = column(self.heading, self.peaks)
-        choices = column(row(captioned("Engine", self.engine), None), self.others, self.problem, None)
-        below = row(panel(choices), peaks)
-        whole = column(self.body, below)
-        for layout, shares in ((peaks, (0, 1)), (below, (2, 3)), (whole, (7, 4))):
-            for index, share in enumerate(shares):
-                layout.setStretch(index, share)
+        self.heading = label("All-time peaks", "muted")
+        self.problem.hide()
+        choices = row(self.others, column(captioned("Engine", self.engine), None))
+        choices.setStretch(0, 1)
+        left, peaks = column(choices, self.problem, self.body), column(self.heading, self.peaks)
+        left.setStretch(2, 1)
+        whole = row(left, peaks)
+        whole.setStretch(0, 4)
+        whole.setStretch(1, 3)
         self.setLayout(whole)
         self.peaks.setToolTip("Enter or a double click lays that player over the plot.")
+        self.peaks.uncut = ("when",)
+        self.peaks.follow_links(workspace.show_record)
         self.peaks.row_activated.connect(self._overlay_peak)
         self.others.changed.connect(self._draw)
         for signal in (workspace.changed, workspace.selection_changed, self.engine.currentIndexChanged):
@@ -79,6 +81,7 @@ class HistoryPanel(QWidget):
             self._invalidate()  # The fit is of the last player's sport.
             return
         ids = [self._player, *self._overlaid(ratings)]
+        self.problem.setVisible(bool(self.problem.text()))
         self._drawing.run("Drawing", lambda _tick: history(ratings, ids, PEAKS), self._show, self._refuse)
 
     def _fit(self, player_id: int) -> None:
@@ -121,7 +124,7 @@ class HistoryPanel(QWidget):
     def _show(self, found: RatingHistory) -> None:
         self.found = found
         self.plot.show_chart(history_chart(found))
-        if (table := peaks_table(found)) != self.peaks.table:
+        if (table := peaks_table(found).without("rank", "now")) != self.peaks.table:
             self.peaks.show_table(table)
             self.heading.setText(table.title)
         self.body.show_content()

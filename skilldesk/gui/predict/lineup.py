@@ -2,18 +2,38 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QListWidget, QSizePolicy, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QListWidget, QSizePolicy, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from skilldesk.analysis.forecasts.lineups import entrant, names_in
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import Entrant
 from skilldesk.entry.drafts import Name
+from skilldesk.gui import theme
 from skilldesk.gui.basics import column, named
 from skilldesk.gui.enter.fields import NameField
 from skilldesk.gui.enter.roster import Roster
+from skilldesk.gui.widgets.tables import Index
 from skilldesk.gui.workspace import Workspace
+
+_MOST_ROWS, _GAP = 3, 2
+
+
+class _Chips(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(option.fontMetrics.horizontalAdvance(index.data()) + 20, option.fontMetrics.height() + 8)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        room = QRectF(option.rect)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.series_colour(0, 56))
+        painter.drawRoundedRect(room, room.height() / 2, room.height() / 2)
+        painter.setPen(theme.colour("text"))
+        painter.drawText(room, Qt.AlignmentFlag.AlignCenter, index.data())
+        painter.restore()
 
 
 class _NextName(NameField):
@@ -40,11 +60,14 @@ class Lineup(QWidget):
         self.list = named(QListWidget(), f"{name}: added")
         self.list.setFlow(QListWidget.Flow.LeftToRight)
         self.list.setWrapping(True)
-        self.list.setSpacing(2)
+        self.list.setSpacing(_GAP)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.list.setToolTip("Click a name to remove it. Backspace in the empty box removes the last.")
-        self.list.setFixedHeight(2 * self.fontMetrics().height() + 22)
+        self.list.setItemDelegate(_Chips(self.list))
+        self.list.setFrameShape(QListWidget.Shape.NoFrame)
+        self.list.viewport().setAutoFillBackground(False)
+        self.list.hide()
         layout = column(self.field, self.list)
         layout.setSpacing(4)
         self.setLayout(layout)
@@ -84,5 +107,19 @@ class Lineup(QWidget):
         self._names = names
         self.list.clear()
         self.list.addItems([f"{name.text} ×" for name in names])
-        self.list.scrollToBottom()
+        self.list.setVisible(bool(names))
+        self._fit_list()
         self.changed.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_list()
+
+    def _fit_list(self) -> None:
+        if count := self.list.count():
+            self.list.resize(self.width(), self.list.height())
+            self.list.doItemsLayout()
+            first, last = (self.list.visualItemRect(self.list.item(at)) for at in (0, count - 1))
+            needed = min(last.bottom() - first.top() + 1, _MOST_ROWS * (first.height() + 2 * _GAP))
+            self.list.setFixedHeight(needed + 3 * _GAP)
+            self.list.scrollToBottom()

@@ -3,19 +3,21 @@
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QTabWidget
+from PySide6.QtWidgets import QScrollArea
 
 from skilldesk.analysis.forecasts.basis import Basis
 from skilldesk.analysis.forecasts.prediction import Forecast
 from skilldesk.analysis.ratings.fitting import RatingRequest
 from skilldesk.archive import forecasting
-from skilldesk.domain.errors import CancelledError, InputError, SkillDeskError
+from skilldesk.domain.errors import CancelledError, InputError, SkillDeskError, TooFewMatchesError
 from skilldesk.domain.words import counted
-from skilldesk.gui.basics import ContentOrMessage, button, column, label, named, panel, row
+from skilldesk.gui.basics import ContentOrMessage, Tabs, button, column, label, panel, row
 from skilldesk.gui.page import Page
-from skilldesk.gui.predict.cards import ChancesCard, FixturesCard, TeamsCard
+from skilldesk.gui.predict.cards import Card, ChancesCard, FixturesCard, TeamsCard
 from skilldesk.gui.predict.scores import ScoresCard
 from skilldesk.gui.ratings.engine_form import EngineForm
+from skilldesk.gui.widgets.browsing import ways_to_start
+from skilldesk.gui.widgets.fold import FoldButton
 from skilldesk.gui.workspace import Workspace
 
 
@@ -23,21 +25,23 @@ class PredictPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._lane = workspace.lane()
-        self.form, self.basis = EngineForm(), label(role="muted", wrap=False)
+        self.form, self.basis = EngineForm(), label(role="heading", wrap=False)
         self.again = button("&Rate again", self._fit)
         self.again.hide()
+        self.options = Card()
+        self.options.fill(row(self.form))
+        self.fold = FoldButton(workspace, "predict_options_open", self.options, "The engine and its options")
         self.chances, self.teams = ChancesCard(workspace), TeamsCard(workspace)
         self._scores_layout = column()
         self.fixtures, self._scores_tab = FixturesCard(workspace), panel(self._scores_layout)
         self.scores: ScoresCard | None = None
-        lineups = column(self.chances, self.teams)
-        lineups.setStretch(1, 1)
+        lineups = column(self.chances, self.teams, None)
+        lineups.setStretch(1, 1000)
         scrolled = QScrollArea(widgetResizable=True)  # The two cards are higher than a small screen.
         scrolled.setFrameShape(QScrollArea.Shape.NoFrame)
         scrolled.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scrolled.setWidget(panel(lineups))
-        self.tabs = named(QTabWidget(documentMode=True), "Questions")
-        self.tabs.tabBar().setDrawBase(False)
+        self.tabs = Tabs("Questions")
         for title, content, first in (
             ("L&ine-ups", panel(column(scrolled)), self.chances.sides[0].field),
             ("Fi&xtures", self.fixtures, self.fixtures.open),
@@ -48,7 +52,8 @@ class PredictPage(Page):
             self.tabs.addTab(content, title)
         self.body = ContentOrMessage(self.tabs)
         self.body.show_content()
-        self.setLayout(column(row(self.form, self.basis, self.again), self.body))
+        self.setLayout(column(row(self.basis, None, self.again, self.fold), self.options, self.body))
+        self.fold.restore()
         self._follow_tab()
         self.tabs.currentChanged.connect(self._follow_tab)
         teams = self.teams
@@ -84,6 +89,7 @@ class PredictPage(Page):
         if self.tabs.currentWidget() is self._scores_tab and not self.scores:
             self.scores = ScoresCard(self.workspace)  # Only now, as its plot is slow to build.
             self.scores.engine_chosen.connect(self.form.choose)
+            self.scores.engine_chosen.connect(lambda _engine: self.fold.unfold())
             self._scores_tab.setFocusProxy(self.scores.table)
             self._scores_layout.addWidget(self.scores)
             self.scores.show()
@@ -98,7 +104,7 @@ class PredictPage(Page):
             self._lane.drop()
             self._refuse(error)
             return
-        self.basis.setText("Updating…")
+        self.basis.setText("Forecasts (updating…)")
         self._lane.run(
             "Rating", lambda tick: forecasting.basis(self.archive, request, tick), self._show, self._refuse
         )
@@ -106,15 +112,23 @@ class PredictPage(Page):
     def _show(self, basis: Basis) -> None:
         ratings = basis.ratings
         self.form.show_choice(ratings.prepared.engine.name, ratings.fit.settings)
-        self.basis.setText(f"From {counted(len(ratings.prepared.games), 'match')}")
+        self.form.show_only_what_suits(ratings.prepared.games)
+        games = ratings.prepared.games
+        has_partners = len(games.member) > len(games.place)
+        self.teams.setVisible(has_partners or ratings.prepared.declared.noun not in ("team", "fund"))
+        self.basis.setText(f"Forecasts from {counted(len(ratings.prepared.games), 'match')}")
         self.body.show_content()
         for card in (self.chances, self.teams, self.fixtures):
             card.use(basis)
 
     def _refuse(self, error: SkillDeskError) -> None:
-        self.basis.clear()
+        self.basis.setText("Forecasts")
+        if isinstance(error, InputError) or self.form.engine:
+            self.fold.unfold()
         self.again.setVisible(isinstance(error, CancelledError))
-        self.body.show_message(str(error))
+        self.body.show_message(
+            str(error), *ways_to_start(self.workspace) * isinstance(error, TooFewMatchesError)
+        )
 
     def _show_lineup(self, forecast: Forecast) -> None:
         for side, names in zip(self.chances.sides, forecast.sides, strict=True):

@@ -1,5 +1,7 @@
 """Which engine fits my data: walk-forward scores beside a calibration plot."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 
@@ -13,6 +15,7 @@ from skilldesk.gui.widgets.plot import Plot
 from skilldesk.gui.widgets.tables import TableView
 from skilldesk.gui.workspace import Workspace
 
+_PLAIN_TITLES = {"log_loss": "Surprise", "brier": "Error"}
 _READING = (
     "Of the sides given a 70% chance, 70% should win: an engine whose line follows the diagonal gave honest "
     "chances. Larger dots stand for more matches."
@@ -74,6 +77,9 @@ class ScoresCard(Card):
 
     def _show(self, evaluation: Evaluation) -> None:
         self.evaluation, table = evaluation, evaluation_table(evaluation)
+        for key, title in _PLAIN_TITLES.items():
+            term = table.column(key)
+            table = table.with_column(replace(term, title=title, help=f"{term.title}. {term.help}"))
         self.verdict.setText(table.title)
         self.notes.setText("\n\n".join(table.notes))
         self.table.show_table(table)

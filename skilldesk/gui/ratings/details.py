@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from skilldesk.analysis.distributions.distribution import Distribution
 from skilldesk.analysis.ratings.charts import error_chart, residuals_chart
-from skilldesk.analysis.ratings.explanation import Explanation, explain, explanation_table
+from skilldesk.analysis.ratings.expectations import Happening
+from skilldesk.analysis.ratings.explanation import explain, explanation_table
 from skilldesk.analysis.ratings.fitting import Ratings
 from skilldesk.analysis.ratings.scrutiny import (
     Scrutiny,
@@ -29,8 +30,13 @@ from skilldesk.gui.ratings.stories import StoryTable
 from skilldesk.gui.widgets.density import DensityView
 from skilldesk.gui.widgets.plot import Plot
 from skilldesk.gui.workspace import Workspace
+from skilldesk.presentation.cells import Kind, link
 from skilldesk.presentation.tables import Table
+from skilldesk.presentation.wording import score_of
 from skilldesk.rating.core.engine import ErrorCurve
+
+Listing = tuple[Table, Sequence[Happening]]
+"""A table, and the match that each row tells of."""
 
 
 class Detail(ContentOrMessage):
@@ -93,7 +99,28 @@ class MatchList(Detail):
         self._match_ids: Sequence[int] = ()
         self.table.row_activated.connect(self._edit)
 
-    def list_matches(self, table: Table, match_ids: Sequence[int]) -> None:
+    def listing(self, ratings: Ratings, tick: Tick) -> Listing:
+        """Runs in a worker."""
+        raise NotImplementedError
+
+    def work(self, ratings: Ratings, tick: Tick) -> Listing:
+        """Each result gets its score as it was typed, such as 6-1 6-0 in place of a share of the games."""
+        table, told = self.listing(ratings, stage(tick, 0, 0.9))
+        ids = [one.match_id for one in told if one.unscored]
+        scores = {
+            one.id: score_of(one) for one in self.workspace.archive.matches_by_id(ids, stage(tick, 0.9, 1))
+        }
+        results = [
+            link(f"{one.unscored} {score}", Kind.MATCH, one.match_id)
+            if (score := scores.get(one.match_id))
+            else cell
+            for one, cell in zip(told, table.cells("result"), strict=True)
+        ]
+        return table.with_column(table.column("result"), results), told
+
+    def present(self, answer: Listing) -> None:
+        table, told = answer
+        match_ids = [one.match_id for one in told]
         self._match_ids = match_ids
         self.words.setText(table.title)
         self.footnote.setText(" ".join(table.notes))
@@ -113,22 +140,19 @@ class Why(MatchList):
         super().__init__(workspace, "The player's matches")
         self.player_id: int | None = None
 
-    def work(self, ratings: Ratings, tick: Tick) -> Explanation:
+    def listing(self, ratings: Ratings, tick: Tick) -> Listing:
         """Until a player is chosen, the leader."""
         if not (ids := ratings.board.column("id")):
             raise AnalysisError("The filters hide every player.")
-        return explain(ratings, self.player_id or ids[0], tick)
-
-    def present(self, answer: Explanation) -> None:
-        """The matches that helped and cost most lead the table, so their sentences are left out."""
+        answer = explain(ratings, self.player_id or ids[0], tick)
+        # The matches that helped and cost most lead the table, so their sentences are left out.
         words = answer.sentences[0]
-        by_margin = self.ratings and self.ratings.fit.in_margins
-        if by_margin and any(one.match.won and (one.effect or 0) < 0 for one in answer.matches):
+        if ratings.fit.in_margins and any(one.match.won and (one.effect or 0) < 0 for one in answer.matches):
             words += " A narrow win can lower a rating."
         table = replace(explanation_table(answer), title=words)
-        if "share" in table.keys and not (self.ratings and self.ratings.board.shows_own_figure):
+        if "share" in table.keys and not ratings.board.shows_own_figure:
             table = replace(table.without("share"), notes=table.notes[:-1])
-        self.list_matches(table, [one.match.match_id for one in answer.matches])
+        return table, [one.match for one in answer.matches]
 
 
 class Surprises(MatchList):
@@ -137,18 +161,17 @@ class Surprises(MatchList):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "The most surprising results")
 
-    def work(self, ratings: Ratings, tick: Tick) -> Scrutiny:
-        return scrutinise(ratings, tick=tick, hinges=False)
-
-    def present(self, answer: Scrutiny) -> None:
-        self.list_matches(surprises_table(answer), [one.match_id for one in answer.surprises])
+    def listing(self, ratings: Ratings, tick: Tick) -> Listing:
+        found = scrutinise(ratings, tick=tick, hinges=False)
+        return surprises_table(found), found.surprises
 
 
 class OddScores(Surprises):
     doing = "Looking for odd scores"
 
-    def present(self, answer: Scrutiny) -> None:
-        self.list_matches(odd_margins_table(answer), [one.match_id for one in answer.odd_margins])
+    def listing(self, ratings: Ratings, tick: Tick) -> Listing:
+        found = scrutinise(ratings, tick=tick, hinges=False)
+        return odd_margins_table(found), found.odd_margins
 
 
 class Hinges(MatchList):
@@ -157,15 +180,13 @@ class Hinges(MatchList):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "The matches that the ranking hinges on")
 
-    def work(self, ratings: Ratings, tick: Tick) -> Scrutiny:
-        return scrutinise(ratings, tick=tick)
-
-    def present(self, answer: Scrutiny) -> None:
-        self.list_matches(hinges_table(answer), [one.match.match_id for one in answer.hinges or ()])
+    def listing(self, ratings: Ratings, tick: Tick) -> Listing:
+        found = scrutinise(ratings, tick=tick)
+        return hinges_table(found), [one.match for one in found.hinges or ()]
 
 
 class Density(Detail):
-    doing = "Working out the density"
+    doing = "Working out the spread"
     player_clicked = Signal(int)
 
     def __init__(self, workspace: Workspace) -> None:

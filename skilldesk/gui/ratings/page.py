@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QSplitter, QTabWidget
+from PySide6.QtWidgets import QSplitter
 
 from skilldesk.analysis.ratings.charts import ratings_chart
 from skilldesk.analysis.ratings.fitting import LATEST, Ratings
@@ -14,12 +14,13 @@ from skilldesk.analysis.ratings.trends import trends
 from skilldesk.domain.errors import CancelledError, InputError, SkillDeskError, TooFewMatchesError
 from skilldesk.domain.games import Floats
 from skilldesk.domain.progress import Tick, stage
-from skilldesk.gui.basics import ContentOrMessage, button, column, label, named, panel, row
+from skilldesk.gui.basics import ContentOrMessage, Tabs, button, column, label, panel, row
 from skilldesk.gui.page import Page
 from skilldesk.gui.ratings.details import Density, Diagnostics, Hinges, OddScores, Surprises, Why
 from skilldesk.gui.ratings.options import RatingOptions
 from skilldesk.gui.ratings.table import LeaderboardView, ShownRatings
 from skilldesk.gui.widgets.browsing import search_box, ways_to_start
+from skilldesk.gui.widgets.fold import FoldButton
 from skilldesk.gui.widgets.plot import Plot
 from skilldesk.gui.workspace import Workspace
 
@@ -38,7 +39,9 @@ class RatingsPage(Page):
         self._show_soon.timeout.connect(self._show_next)
         self.options = RatingOptions(workspace)
         self.form = self.options.form
-        self.fold = button("", lambda: self._unfold(self.options.isHidden()), "The engine, dates and columns")
+        self.fold = FoldButton(
+            workspace, "rating_options_open", self.options, "The engine, dates and columns"
+        )
         self.search = search_box(self, "Find a name", lambda: self.table.setFocus())
         self.search.setMaximumWidth(130)
         self.summary, self.warnings, self.notes = (
@@ -50,7 +53,7 @@ class RatingsPage(Page):
         self.table, self.dots, self.tabs = (
             LeaderboardView(),
             Plot("Ratings with their ranges"),
-            named(QTabWidget(documentMode=True), "Details"),
+            Tabs("Details"),
         )
         self.why, self.density = Why(workspace), Density(workspace)
         self.details = {
@@ -89,18 +92,11 @@ class RatingsPage(Page):
         whole = column(heading, self.options, both)
         whole.setStretch(2, 1)
         self.setLayout(whole)
-        self._unfold(self.workspace.recall("rating_options_open", False))
+        self.fold.restore()
         self._show_message("Rating…")
         self.setFocusProxy(self.fold)
 
-    def _unfold(self, is_open: bool) -> None:
-        self.options.setVisible(is_open)
-        self.fold.setText(f"&Options {'▴' if is_open else '▾'}")
-
     def _connect(self) -> None:
-        self.fold.clicked.connect(
-            lambda: self.workspace.remember("rating_options_open", not self.options.isHidden())
-        )
         self.options.changed.connect(self.invalidate)
         self.options.columns_changed.connect(self._show_columns)
         self.search.textEdited.connect(self._find)
@@ -182,7 +178,7 @@ class RatingsPage(Page):
             if isinstance(error, TooFewMatchesError):
                 self.body.show_message(str(error), *ways_to_start(self.workspace))
             if isinstance(error, InputError) or self.form.engine:
-                self._unfold(True)
+                self.fold.unfold()
 
     def _show_message(self, text: str) -> None:
         self.body.show_message(text)
@@ -198,7 +194,9 @@ class RatingsPage(Page):
         self.view, board = view, view.ratings.board
         self.options.suit(view.ratings)
         sport = view.ratings.request.selection.sport != self.workspace.selection.sport
-        self.summary.setText(f"{view.ratings.prepared.declared.label}: " * sport + board.summary)
+        # The engine is named only to those who chose it.
+        summary = board.summary if self.form.engine else f"Ratings{board.summary.partition(' ratings')[2]}"
+        self.summary.setText(f"{view.ratings.prepared.declared.label}: " * sport + summary)
         self.search.show()
         has_margins = view.ratings.fit.in_margins or board.engine == "through-time"
         self.tabs.setTabVisible(self.tabs.indexOf(self.details["Slips"]), has_margins)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFocusEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from skilldesk.analysis.ratings.field import FORM_LENGTH
@@ -18,9 +18,11 @@ from skilldesk.gui.widgets.marks import draw_form, draw_trend
 from skilldesk.gui.widgets.tables import Index, TableView
 from skilldesk.presentation.columns import Column, Lazy
 from skilldesk.presentation.tables import Table
+from skilldesk.publishing.content import Moves
 
 _RANK = Column("rank", "#", ",d", "Rank")
 _TREND = Column("trend", "Trend", None, "Which way the rating has been going.")
+_MOVES = Moves("movement", "Move")
 _ORDER = (
     *("group", "rank", "movement", "name", "scale", "range", "rating", "likely_rank"),
     *("trend", "form", "won", "drawn", "lost", "note"),
@@ -75,8 +77,12 @@ class _Pictures(QStyledItemDelegate):
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        if self._view.table.columns[index.column()].key == "form":
+        key = self._view.table.columns[index.column()].key
+        if key == "form":
             option.text = ""
+        elif key == "movement" and isinstance(places := self._view.rows.cell(index), int) and places:
+            option.text = _MOVES.show(places)
+            option.palette.setColor(QPalette.ColorRole.Text, theme.colour("good" if places > 0 else "error"))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)

@@ -87,6 +87,8 @@ class ReportDialog(QDialog):
         self.moved_since = QLineEdit(start.moved_since or "", placeholderText="the last day played")
         self.min_games = QSpinBox(maximum=99_999, value=start.min_games)
         self.round = _choices({"": "Under way"} | {one: one for one in _rounds(self._workspace, start)}, "")
+        on_page = {start.records[0]: "The one on the page"} if start.records else {}
+        self.record = _choices(on_page | {"": "All of them"}, next(iter(on_page), ""))
         self.title = QLineEdit(maxLength=200)
         self.top = QSpinBox(minimum=1, maximum=MOST_ROWS, value=start.top)
         self._form = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -95,10 +97,11 @@ class ReportDialog(QDialog):
             ("&Report", self.kind, ()),
             ("&Player", self.player, ("player",)),
             ("Compare &by", self.by, ("comparison",)),
+            ("Re&cord", self.record, ("records",) if start.records else ("",)),
             ("Rou&nd", self.round, _OF_A_ROUND),
             ("Publish &as", self.outlet, ()),
             ("&Title", self.title, ()),
-            ("Most ro&ws", self.top, ("leaderboard", "standings", "results")),
+            ("Most ro&ws", self.top, ("leaderboard", "standings", "results", "records")),
             ("&Engine", self.engine, ("leaderboard", "player")),
             ("&Moves since", self.moved_since, ("leaderboard",)),
             ("&Least matches", self.min_games, ("leaderboard",)),
@@ -108,7 +111,7 @@ class ReportDialog(QDialog):
 
     def _connect(self) -> None:
         self._pause.timeout.connect(self._remake)
-        for box in (self.kind, self.by, self.engine, self.round):
+        for box in (self.kind, self.by, self.engine, self.round, self.record):
             box.currentIndexChanged.connect(lambda _index: self._remake())
         typed = (self.title.textEdited, self.moved_since.textEdited, self.player.changed)
         for signal in (*typed, self.top.valueChanged, self.min_games.valueChanged):
@@ -132,6 +135,7 @@ class ReportDialog(QDialog):
             moved_since=self.moved_since.text().strip() or None,
             player=self._player() if self.kind.currentData() == "player" else None,
             by=by,
+            records=start.records if self.record.currentData() else (),
             only=start.only if by == start.by else (),
         )
 

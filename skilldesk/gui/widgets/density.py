@@ -21,6 +21,7 @@ class DensityView(QWidget):
 
     def show_group(self, group: Distribution) -> None:
         self.words.setText(
-            f"Each mark is a player. Bunching score: {group.negative_entropy:z.4f} (high if bunched)."
+            "The curve is high where many are close in skill, and each mark under it is one of them. "
+            f"Bunching score: {group.negative_entropy:z.4f}."
         )
         self.plot.show_chart(density_chart(group))

@@ -74,7 +74,9 @@ def _dates(low: float, high: float, least: float) -> Ticks:
     ends = np.clip([low, high], _FIRST_DAY, _LAST_DAY)
     first, last = ends.astype("int64").astype("M8[D]").astype(f"M8[{unit}]")
     periods = np.arange(first, last + 1)
-    # Counting from 1970, and not from the first one in view, keeps the ticks still while the plot is dragged.
-    starts = periods[periods.astype("int64") % math.ceil(least / days) == 0].astype("M8[D]")
+    # Counting from a fixed date keeps the ticks still while the plot is dragged.
+    step = math.ceil(least / days)
+    step, zero = (round(_round_step(step)), 1970) if unit == "Y" else (step, 0)
+    starts = periods[(periods.astype("int64") + zero) % step == 0].astype("M8[D]")
     starts = starts[starts.astype(float) >= low]
     return [(float(day.astype(float)), day.item().strftime(shown).lstrip("0")) for day in starts]
