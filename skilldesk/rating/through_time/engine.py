@@ -89,7 +89,7 @@ class ThroughTimeFit(Fit):
         draws, random = int(np.clip(2_000_000 / (len(weight) + 20_000), 8, 64)), np.random.default_rng(0)
         for draw in range(draws):
             error = self.precision.draw(random, stage(tick, draw / draws, (draw + 1) / draws))
-            from_others = precision * error[: model.nodes] - model.design.T @ (weight * model.leads(error))
+            from_others = precision * error[: model.nodes] - model.transposed @ (weight * model.leads(error))
             whole, given = (
                 final_skills(alone, model, told, error)[:-1] for told in (evidence(alone, error), from_others)
             )

@@ -52,6 +52,7 @@ class Model:
         self.design = csr_array(
             (players.data, careers.node.astype(np.int32), players.indptr), shape=(len(games), self.nodes)
         )
+        self.transposed = self.design.T
         self.effects = effect_columns(games, options)
         held = {**games.givens.effects, **({} if games.givens.head_start is None else {HEAD_START: 1.0})}
         self.layout = Layout(self.nodes, (*self.effects, *TRAITS, *(held.keys() & {HEAD_START})))
@@ -84,7 +85,7 @@ class Model:
 
     def pushes(self, per_match: Floats) -> Floats:
         """The transpose of `leads`."""
-        return np.concatenate([self.design.T @ per_match, self.shared @ per_match])
+        return np.concatenate([self.transposed @ per_match, self.shared @ per_match])
 
 
 @dataclass(frozen=True, eq=False)

@@ -41,18 +41,23 @@ class StreakySmoother(Smoother):
         prior = self.prior
         self._streak = Walk(self.timelines, prior.streak_memory, prior.streak**2, prior.streak**2)
         self._cholesky = _banded_cholesky(*self._bands())
+        # With a unit diagonal the two sweeps of a solve need no division, which is a third of their time.
+        self._unit, self._pivots = self._cholesky.copy(order="F"), self._cholesky[0] ** 2
+        for row in self._unit[1:]:
+            row /= self._cholesky[0]
 
     def _bands(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
         form, streak, seen = self._form, self._streak, self.precision
         return form.diagonal + seen, streak.diagonal + seen, seen, form.off, streak.off
 
     def _narrowing(self) -> Floats:
-        return self._form.step * self._streak.step / (self._cholesky[0, ::2] * self._cholesky[0, 1::2]) ** 2
+        return self._form.step * self._streak.step / (self._pivots[::2] * self._pivots[1::2])
 
     def _solve_both(self, evidence: Floats) -> tuple[Floats, Floats]:
-        from scipy.linalg import lapack
+        from scipy.linalg import blas
 
-        both = lapack.dpbtrs(self._cholesky, np.repeat(evidence, 2), lower=1, overwrite_b=1)[0]
+        both = blas.dtbsv(2, self._unit, np.repeat(evidence, 2), lower=1, diag=1, overwrite_x=1)
+        both = blas.dtbsv(2, self._unit, both / self._pivots, lower=1, trans=1, diag=1, overwrite_x=1)
         return both[::2], both[1::2]
 
     def _solve_walk(self, evidence: Floats) -> Floats:
