@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
@@ -14,7 +14,7 @@ from skilldesk.domain.errors import InputError, SkillDeskError
 from skilldesk.domain.progress import Tick, no_tick
 from skilldesk.domain.records import Change, Event, Match, Round, Selection
 from skilldesk.domain.results import Rules
-from skilldesk.entry.blocks import block_lines, likely_sport
+from skilldesk.entry.blocks import likely_sport
 from skilldesk.entry.checks import Checks
 from skilldesk.entry.drafts import Draft, Heading
 from skilldesk.entry.line import heading_parts
@@ -27,6 +27,7 @@ from skilldesk.gui.enter.guide import Guide, example_line
 from skilldesk.gui.enter.parked import Parked, ParkedLines
 from skilldesk.gui.enter.recent import MOST_SHOWN, RecentMatches
 from skilldesk.gui.enter.roster import Roster
+from skilldesk.gui.enter.settling import Settling
 from skilldesk.gui.enter.when import WhenFields, resumed
 from skilldesk.gui.later import asking
 from skilldesk.gui.page import Page
@@ -35,11 +36,7 @@ from skilldesk.gui.workspace import Workspace
 from skilldesk.identity.index import NameIndex
 from skilldesk.sports import SPORTS, sport_of
 
-if TYPE_CHECKING:
-    from skilldesk.gui.enter.block import BlockDialog
-
 _MOST_PATCHED = 30
-_PASTED = "Pasted, and not saved."
 
 
 def new_event(shell: Shell) -> None:
@@ -49,20 +46,12 @@ def new_event(shell: Shell) -> None:
     page.new_event()
 
 
-class _Detour(NamedTuple):
-    """A parked line that is being settled, and where entry goes on afterwards."""
-
-    line: Parked
-    event: Event | None
-    when: list[str]
-
-
 class EnterPage(Page):
     uses_filter = False
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._event: Event | None = None
+        self.chosen_event: Event | None = None
         self._events: list[Event] = []
         self._regulars: NameIndex | None = None
         """The event's players, unless they are still to be read."""
@@ -71,23 +60,17 @@ class EnterPage(Page):
         self._events_lane, self._matches_lane = workspace.lane(), workspace.lane()
         self._remembered: dict[str, Any] = workspace.recall("entry", {})
         self._roster = Roster.of(workspace)
-        self._detour: _Detour | None = None
-        self._last_parked: Parked | None = None
         self._lay_out()
+        self._settling = Settling(self)
         self.events.activated.connect(lambda index: self.choose_event(self._events[index]))
         self.when.edited.connect(self._setting_changed)
         self.when.entered.connect(self.editor.setFocus)
         self.editor.submitted.connect(self._take)
-        self.editor.line.block_pasted.connect(self._open_block)
         back = QShortcut(QKeySequence("Esc"), self.recent, self.editor.setFocus)
         back.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.editor.line.left_downwards.connect(lambda: self.recent.isVisible() and self.recent.setFocus())
         self.editor.stopped.connect(self._remember)
-        self.editor.passed_over.connect(self._park)
-        self.editor.line.textEdited.connect(self._line_edited)
-        self.editor.line.undone.connect(self._line_undone)
         self.parked.changed.connect(self._remember)
-        self.parked.chosen.connect(self._settle)
         self.parked.left.connect(self.editor.setFocus)
         QShortcut(QKeySequence("F4"), self, self.parked.choose)
         workspace.changed.connect(self._note)
@@ -127,13 +110,15 @@ class EnterPage(Page):
 
     def publishes(self) -> dict[str, Any]:
         return (
-            {"kind": "standings", "selection": Selection(events=(self._event.name,))} if self._event else {}
+            {"kind": "standings", "selection": Selection(events=(self.chosen_event.name,))}
+            if self.chosen_event
+            else {}
         )
 
     def setting(self) -> Setting:
         """Before there is an event, a line is previewed in the sport that it seems to be of."""
         self.when.keep_up(datetime.datetime.now())
-        return self.when.setting(self._event or self._blank_event([self.editor.line.text()]))
+        return self.when.setting(self.chosen_event or self._blank_event([self.editor.line.text()]))
 
     def reveal(self, subject: object) -> None:
         if isinstance(subject, int) and (event := self.archive.find_event(subject)):
@@ -149,10 +134,10 @@ class EnterPage(Page):
         edit_event(self, self.workspace, self._blank_event(lines or [self.editor.line.text()]), created)
 
     def choose_event(self, event: Event) -> None:
-        if self._event is None or event.id != self._event.id:
+        if self.chosen_event is None or event.id != self.chosen_event.id:
             latest = self.archive.latest_matches(event.id, 1)
             # The first event takes any round and date that were typed for it.
-            if self._event or latest or event.start:
+            if self.chosen_event or latest or event.start:
                 self.when.show_when(*resumed(event, next(iter(latest), None), datetime.date.today()))
             self._matches_lane.drop()
             self._regulars = None
@@ -166,8 +151,8 @@ class EnterPage(Page):
             self._events_lane.run(
                 "Reading events", lambda _tick: self.archive.events(), self._show_events, self._failed
             )
-        if self._needs_matches and self._event:
-            work = partial(self._read_matches, self._event.id)
+        if self._needs_matches and self.chosen_event:
+            work = partial(self._read_matches, self.chosen_event.id)
             self._matches_lane.run("Reading the event", work, self._show_matches, self._failed)
         else:
             self._update_beside()
@@ -190,27 +175,31 @@ class EnterPage(Page):
     def _latest(self, event_id: int) -> list[Match]:
         return self.archive.latest_matches(event_id, MOST_SHOWN)
 
-    def _whole_line(self) -> str:
+    def whole_line(self) -> str:
         return self.editor.line.text()
 
     def _blank_event(self, lines: Sequence[str]) -> Event:
         return Event(
             0,
             "",
-            likely_sport(lines, self._roster.names(), [sport_of(self._event)] if self._event else []).name,
+            likely_sport(
+                lines, self._roster.names(), [sport_of(self.chosen_event)] if self.chosen_event else []
+            ).name,
         )
 
     def _has_event(self) -> bool:
         """The dialog opens only when asked for, since it would take the keys of the next line."""
         text = self.editor.line.text()
-        if self._event or not text.strip() or heading_parts(text):
+        if self.chosen_event or not text.strip() or heading_parts(text):
             return True
         create = Answer("Create an event for it…", partial(self.new_event, then=self.editor.submit))
         self.editor.offer("A result belongs to an event, and there is none yet.", create)
         return False
 
     def _event_players(self) -> NameIndex:
-        self._regulars = self._regulars or self._read_players(self._event.id if self._event else 0, no_tick)
+        self._regulars = self._regulars or self._read_players(
+            self.chosen_event.id if self.chosen_event else 0, no_tick
+        )
         return self._regulars
 
     def _note(self, change: Change) -> None:
@@ -223,9 +212,11 @@ class EnterPage(Page):
             self._needs_matches, self._regulars = True, None
         if ids is None or len(ids) > _MOST_PATCHED or not self.isVisible():
             self._needs_matches = True
-        elif ids and self._event:
+        elif ids and self.chosen_event:
             fresh = [
-                match for match in self.archive.matches_by_id(list(ids)) if match.event_id == self._event.id
+                match
+                for match in self.archive.matches_by_id(list(ids))
+                if match.event_id == self.chosen_event.id
             ]
             self.recent.patch(ids, fresh)
             self._meet(fresh)
@@ -240,14 +231,16 @@ class EnterPage(Page):
         self._events = events[::-1]
         self.events.clear()
         self.events.addItems([event.name for event in self._events])
-        kept = next((event for event in events if self._event and event.id == self._event.id), None)
+        kept = next(
+            (event for event in events if self.chosen_event and event.id == self.chosen_event.id), None
+        )
         if kept or not events:
             self._show_event(kept)
         else:
             self.choose_event(events[-1])
 
     def _show_event(self, event: Event | None) -> None:
-        changed, self._event = event != self._event, event
+        changed, self.chosen_event = event != self.chosen_event, event
         ids = [one.id for one in self._events]
         if event and event.id not in ids:
             self._events.insert(0, event)
@@ -277,7 +270,7 @@ class EnterPage(Page):
         return self._read_players(event_id, tick), rounds, matches
 
     def _show_matches(self, answer: tuple[NameIndex, list[Round], list[Match]]) -> None:
-        if self._event and (self.stale or self._just_saved):
+        if self.chosen_event and (self.stale or self._just_saved):
             return  # It may lack a change that came meanwhile, and is about to be read again.
         self._needs_matches = False
         self._regulars, rounds, matches = answer
@@ -292,7 +285,7 @@ class EnterPage(Page):
             self.editor.setFocus()
         self._below.setCurrentWidget(self.recent if matches else self.guide)
         try:
-            setting = self.setting() if self._event else None
+            setting = self.setting() if self.chosen_event else None
         except InputError:
             return
         that_day = any(setting and match.date == setting.date for match in matches)
@@ -304,7 +297,7 @@ class EnterPage(Page):
 
     def _take(self, reading: Review | Heading) -> None:
         if isinstance(reading, Heading):
-            self._end_detour(settled=True)
+            self._settling.end_detour(settled=True)
             self.when.follow(reading)
             self._update_beside()
             self.editor.clear(reading.words)
@@ -319,7 +312,7 @@ class EnterPage(Page):
                 self._remember()
         if ids:
             self._show_saved(self.archive.match(ids[0]))
-            self._end_detour(settled=True)
+            self._settling.end_detour(settled=True)
             self.editor.clear(f"Saved: {reading.dated_words}")
             self._remember()
 
@@ -337,121 +330,26 @@ class EnterPage(Page):
         if self._regulars and (newcomers := players - self._regulars.players.keys()):
             self._regulars.update((), self.archive.players(newcomers))
 
-    def _show_setting(self, setting: Setting) -> None:
+    def show_setting(self, setting: Setting) -> None:
         self.when.show_when(setting.round, setting.date)
         self._update_beside()
 
-    def _open_block(self, text: str) -> None:
-        from skilldesk.gui.enter.block import BlockDialog
-
-        try:
-            lines = block_lines(text)
-            if self._event is None:
-                block = self._detour.line if self._detour and self._detour.line.pasted else None
-                block = block or self._parked("\n".join(lines), _PASTED, pasted=True)
-                self._end_detour()
-                self.parked.keep(block)
-                self.new_event(lines, partial(self._settle, block))
-                return
-            self._roster.require()
-            dialog = BlockDialog(self.workspace, self.setting(), self.editor.names(), "\n".join(lines))
-        except SkillDeskError as error:
-            self.editor.refuse(error)
-            return
-        self._keep_block(dialog, "\n".join(lines))
-        dialog.open()
-
-    def _keep_block(self, dialog: "BlockDialog", text: str) -> None:
-        """Its lines are parked until they are saved, so neither Esc nor a crash loses them."""
-        if self._detour and not self._detour.line.pasted:
-            self._end_detour()
-        resumed_block = self._detour.line if self._detour else None
-        block = resumed_block or self._parked(text, _PASTED, pasted=True)
-
-        def edited(text: str) -> None:
-            block.text = text
-            self.parked.keep(block)
-
-        def closed(accepted: int) -> None:
-            self._end_detour()
-            if accepted or not dialog.text.toPlainText().strip():
-                self.parked.remove(block)
-            else:
-                edited(dialog.text.toPlainText())
-
-        dialog.edited.connect(edited)
-        dialog.finished.connect(closed)
-        if not resumed_block:
-            dialog.saved.connect(self._show_setting)
-
-    def _parked(self, text: str, why: str, *, pasted: bool = False) -> Parked:
+    def as_parked(self, text: str, why: str, *, pasted: bool = False) -> Parked:
         round_name, date, _today = self.when.state()
-        return Parked(text, why, self._event.id if self._event else None, round_name, date, pasted)
+        return Parked(
+            text, why, self.chosen_event.id if self.chosen_event else None, round_name, date, pasted
+        )
 
-    def _park(self, why: str) -> None:
-        text = self._whole_line()
-        if self._detour:
-            line = self._detour.line
-            line.text, line.why = text, why
-            self._end_detour()
-        else:
-            line = self._parked(text, why)
-            if heading := heading_parts(text):
-                # The lines under a heading that cannot be read must wait too, and not take the old date.
-                round_name, date, today = self.when.state()
-                round_name = round_name if heading["round"] is None else heading["round"].strip()
-                self.when.restore(round_name, (heading["date"] or date).strip(), today)
-        self._last_parked = line
-        self.parked.keep(line)
-
-    def _settle(self, line: Parked) -> None:
-        """Put a parked line back, in the event, round and date that it was typed for."""
-        if self.editor.line.text().strip():
-            self._park(self.editor.held or "Not finished.")
-        self._start_detour(line)
-        self.editor.show_line("" if line.pasted else line.text)
-        self.editor.setFocus()
-        if line.pasted:
-            self._open_block(line.text)
-        else:
-            self.editor.ask_again()
-
-    def _start_detour(self, line: Parked) -> None:
-        self._end_detour()
-        detour = _Detour(line, self._event, self.when.state())
-        if line.event_id and (event := self.archive.find_event(line.event_id)):
-            self.choose_event(event)
-        self.when.restore(line.round, line.date, detour.when[2])
-        if not self.when.is_readable:
-            self.when.restore(line.round, *detour.when[1:])
-        self._detour = detour
-
-    def _end_detour(self, *, settled: bool = False) -> None:
-        detour, self._detour = self._detour, None
-        if detour:
-            if detour.event:
-                self.choose_event(detour.event)
-            self.when.restore(*detour.when)
-            if settled:
-                self.parked.remove(detour.line)
-
-    def _line_edited(self, text: str) -> None:
-        if not text:
-            self._end_detour()
-
-    def _line_undone(self) -> None:
-        """Ctrl+Z can bring back the line that was parked last, which must not then be saved twice."""
-        line = self._last_parked
-        if line and line in self.parked.lines and line.text == self.editor.line.text():
-            self._start_detour(line)
+    def line_parked(self) -> None:
+        """A line has been set aside."""
 
     def _remember(self) -> None:
-        detour = self._detour
-        event = detour.event if detour else self._event
+        detour = self._settling.detour
+        event = detour.event if detour else self.chosen_event
         state = {
             "event": event and event.id,
             "when": detour.when if detour else self.when.state(),
-            "line": "" if detour else self._whole_line(),
+            "line": "" if detour else self.whole_line(),
             "held": self.editor.held,
             "parked": self.parked.state(),
         }

@@ -47,9 +47,9 @@ class RunningPage(EnterPage):
 
     def refresh(self) -> None:
         super().refresh()
-        self._follow_draw(self._event)
-        if self.running and self._event:
-            self.running.catch_up(self._event)
+        self._follow_draw(self.chosen_event)
+        if self.running and self.chosen_event:
+            self.running.catch_up(self.chosen_event)
 
     def _show_event(self, event: Event | None) -> None:
         self._follow_draw(event)
@@ -101,20 +101,19 @@ class RunningPage(EnterPage):
         if self.running:
             self.running.move_on(match.id)
 
-    def _whole_line(self) -> str:
+    def whole_line(self) -> str:
         """A bare score is kept with its sides' names, since another match may be chosen by then."""
         with suppress(InputError):
             if found := self._aimed(self.editor.line.text()):
                 return found[0].line()
-        return super()._whole_line()
+        return super().whole_line()
 
-    def _park(self, why: str) -> None:
-        super()._park(why)
+    def line_parked(self) -> None:
         if self.running:
             self.running.choose_none()
 
-    def _parked(self, text: str, why: str, *, pasted: bool = False) -> Parked:
-        line = super()._parked(text, why, pasted=pasted)
+    def as_parked(self, text: str, why: str, *, pasted: bool = False) -> Parked:
+        line = super().as_parked(text, why, pasted=pasted)
         with suppress(InputError):
             if not pasted and (found := self._aimed(self.editor.line.text())):
                 line.round = found[1]
