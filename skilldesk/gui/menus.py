@@ -46,6 +46,7 @@ class Menus:
         self.tools = {
             "Undo": self.undo,
             "Publish": by_target["reports.commands:report"],
+            "Website": by_target["reports.site:publish_site"],
             "Print": by_target["reports.commands:print_report"],
         }
 

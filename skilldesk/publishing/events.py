@@ -66,8 +66,9 @@ def stages(
         sections += bracket_sections(brackets) if brackets else map(table_section, tables)
         method |= dict.fromkeys(note for table in tables for note in table.notes)
     sections += map(table_section, rubbers)
-    if tournament.champion:
-        sections.append(table_section(sheets.places_table(tournament)))
+    # A league's own table already gives its places.
+    if tournament.champion and (tournament.by_hand or len(sections) > 1 or any(one for _, one in parts)):
+        sections.append(table_section(sheets.places_table(tournament).without_empty()))
     return crowned(Report(sections, list(method)), tournament)
 
 

@@ -131,7 +131,7 @@ def test_thirty_doubles_games_at_club_night(window, archive, qtbot):
     assert line_ups(window.workspace.archive)[2:] == games
     movers = window.show_page("Enter").beside.movers
     qtbot.waitUntil(lambda: sum(row[1] for row in movers.table.rows) == 60, timeout=60_000)
-    assert sum(row[3] for row in movers.table.rows) == 60
+    assert sum(movers.table.cells("lost")) == 60
     changes = movers.table.cells("scale_change")
     assert changes[0] > 0 > changes[-1]
     window.close()

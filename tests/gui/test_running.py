@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPushButton
 
 from skilldesk import Player
 from skilldesk.domain.results import Status
+from skilldesk.gui import theme
 from skilldesk.gui.tournament import commands
 from skilldesk.gui.tournament.room import RoomView
 from tests.gui.driver import press, settle, type_text
@@ -104,6 +105,12 @@ def test_the_club_championship(window, archive, qtbot, monkeypatch, tmp_path):
     press("F11")
     room = window.findChild(RoomView)
     front(window)
+    assert room.grab().toImage().pixelColor(2, 2).lightness() > 200
+    theme.choose("dark")
+    picture = room.grab().toImage()
+    theme.choose("light")
+    assert picture.pixelColor(2, 2).lightness() < 80
+    assert any(picture.pixelColor(x, 22).lightness() > 200 for x in range(60)), "the title is light"
     third = page.running.open[2]
     assert enter("c1-3") == len("1-3") + 2
     assert results(archive) == [(third.title, "1-3")]

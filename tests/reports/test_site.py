@@ -90,6 +90,8 @@ def test_every_link_works_names_stay_text_and_private_things_stay_private(club, 
     assert not any(b"secret" in path.read_bytes() for path in folder.rglob("*.*"))
     assert "Town: Ely" in pages["players/5.html"]
     assert all(words in pages["events/1.html"] for words in ("Champion", "Semi-final", "Far field"))
+    bracket = (folder / "events" / "1.html").read_text("utf-8").partition("<svg")[2].partition("</svg>")[0]
+    assert all(f'<a href="../{indexed(folder)[name]}">' in bracket for name in ODD_NAMES)
     assert ODD_NAMES[0] in pages["honours.html"]
     assert "Chess leaderboard" in pages["ratings-2.html"]
     assert [path.name for path in folder.parent.iterdir()] == ["site"]

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _MOST_TEAMS = 4
 _MOST_SHOWN = 200
+_SHORT_TITLES = {"name": "Name", "scale": "Rating", "scale_change": "+/−"}
 _PAUSE_MS = 150
 _FIRST_PAUSE_MS = 600
 """The rating libraries load once the line is ready for typing."""
@@ -75,10 +76,11 @@ class Beside(QWidget):
         self._upper, self._lower = ContentOrMessage(self.standings), ContentOrMessage(self.movers)
         for table in (self.standings, self.movers):
             table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            table.padding = 16
             table.follow_links(workspace.show_record, at_once=True)
         self._upper_title, self._lower_title = label("Standings", "heading"), label("Today", "heading")
         layout = column(self._upper_title, self.team_score, self._upper, self._lower_title, self._lower)
-        self.measure = label("Rating, and points won or lost today", "muted")
+        self.measure = label("Rating, and points won or lost that day", "muted")
         layout.addWidget(self.measure)
         self.measure.hide()
         self.measure.setToolTip("Scores and opponents count, so a win by less than expected can cost points.")
@@ -133,7 +135,7 @@ class Beside(QWidget):
                 archive.snapshot(tick), Selection(events=(setting.event.name,)), setting.date, tick, last
             )
             shown = replace(found, players=found.players[:_MOST_SHOWN])
-            return found, without_draws(movers_table(shown).without("scale_before"))
+            return found, _narrowed(movers_table(shown))
 
         self._movers_lane.run("Rating the day’s matches", work, self._show_movers, self._no_movers)
 
@@ -169,6 +171,14 @@ class Beside(QWidget):
 
     def _no_movers(self, error: SkillDeskError) -> None:
         self._say_below(str(error))
+
+
+def _narrowed(movers: Table) -> Table:
+    """Short headings leave the names their room."""
+    table = without_draws(movers.without("scale_before"))
+    for one in table.columns:
+        table = table.with_column(replace(one, title=_SHORT_TITLES.get(one.key, one.title)))
+    return table
 
 
 def _groups_under_way(standings: "EventStandings") -> list[Table]:

@@ -22,6 +22,7 @@ from skilldesk.gui.enter.fields import Field
 from skilldesk.gui.enter.roster import Roster
 from skilldesk.gui.enter.when import WhenFields
 from skilldesk.gui.later import asking
+from skilldesk.gui.widgets.browsing import Title
 from skilldesk.gui.widgets.details import DetailRows
 from skilldesk.gui.workspace import Workspace
 from skilldesk.identity.index import NameIndex
@@ -71,8 +72,7 @@ class MatchDialog(QDialog):
         buttons = button("Cancel", self.reject), button("&Save", self.editor.submit)
         layout = column(
             row(
-                label(event.name, "heading", wrap=False),
-                None,
+                Title(event.name, "heading"),
                 self.when,
                 caption("T&ime", self.time),
                 self.time,

@@ -1,4 +1,4 @@
-"""The labelled view of a draft. A side always has one empty field more, for another partner."""
+"""The labelled view of a draft. Where there are partners, a side has one empty field for another."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -31,6 +31,7 @@ class _SideRow(QWidget):
         super().__init__()
         self._title, self._names, self._form = f"Side {number}", names, form
         self.fields: list[NameField] = []
+        self._spare = 1
         self.place = Field(f"Place of side {number}", "Place")
         self.place.setToolTip(f"A number, the same for a tie, or {listed(MARKS, most=4, last='or')}")
         self.place.setFixedWidth(60)
@@ -47,7 +48,7 @@ class _SideRow(QWidget):
         title = label(self._title, "muted", wrap=False)
         title.setFixedWidth(_CAPTION_WIDTH)
         self.setLayout(row(title, self._grid, self.score, self.handicap, self.place))
-        self._offer(1)
+        self._offer(0)
         title.setBuddy(self.fields[0])
 
     @property
@@ -63,7 +64,7 @@ class _SideRow(QWidget):
         return DraftSide(names, number, place if place in MARKS else "", score, handicap)
 
     def show_side(self, side: DraftSide, place: str | None, *, scored: bool) -> None:
-        self._offer(len(side.names) + 1)
+        self._offer(len(side.names))
         for slot, field in enumerate(self.fields):
             field.show_name(side.names[slot] if slot < len(side.names) else None)
         self.place.setVisible(place is not None)
@@ -72,8 +73,17 @@ class _SideRow(QWidget):
             number.setVisible(scored)
             number.show_text(text)
 
-    def _offer(self, count: int) -> None:
-        while (slot := len(self.fields)) < max(count, 2):
+    def offer_partners(self, offered: bool) -> None:
+        self._spare = int(offered)
+        self._offer(self._filled)
+
+    @property
+    def _filled(self) -> int:
+        return max((slot for slot, field in enumerate(self.fields, 1) if field.text()), default=0)
+
+    def _offer(self, names: int) -> None:
+        count = max(names, 1) + self._spare
+        while (slot := len(self.fields)) < count:
             field = NameField(
                 f"{self._title}, player {slot + 1}", self._names, "Partner, if any" if slot else "Name"
             )
@@ -85,10 +95,10 @@ class _SideRow(QWidget):
                 QWidget.setTabOrder(self.fields[-1], field)
             self.fields.append(field)
         for slot, field in enumerate(self.fields):
-            field.setVisible(slot < max(count, 2) or field.hasFocus())
+            field.setVisible(slot < count or field.hasFocus())
 
     def _on_name(self) -> None:
-        self._offer(max((slot for slot, field in enumerate(self.fields, 1) if field.text()), default=0) + 1)
+        self._offer(self._filled)
         self.changed.emit()
 
 
@@ -102,6 +112,7 @@ class MatchForm(QFrame):
         self._names = names
         self._shown = Draft()
         self._orders = self._scored = False
+        self._partners = True
         self.rows: list[_SideRow] = []
         self._sides = column()
         self._sides.setSpacing(4)
@@ -158,7 +169,10 @@ class MatchForm(QFrame):
 
     def show_sport(self, sport: Sport, rules: Rules) -> None:
         self._orders, self._scored = sport.orders, sport.scores(rules) is not None
-        self.result.setPlaceholderText(listed(sport.examples[:3], last="or"))
+        self._partners = sport.noun not in ("team", "fund")
+        for side_row in self.rows:
+            side_row.offer_partners(self._partners)
+        self.result.setPlaceholderText(listed(sport.examples[:2], last="or"))
         self.result.setToolTip(tooltip(f"Such as {listed(sport.examples, last='or')}. Empty for a fixture."))
         titles = ("As usual", f"Side 1 {sport.home_label}", f"Side 2 {sport.home_label}", "Neutral")
         for index, title in enumerate(titles):
@@ -189,6 +203,7 @@ class MatchForm(QFrame):
 
     def _add_row(self) -> None:
         side_row = _SideRow(len(self.rows) + 1, self._names, self)
+        side_row.offer_partners(self._partners)
         side_row.changed.connect(self.edited)
         side_row.entered.connect(self.entered)
         self._sides.addWidget(side_row)

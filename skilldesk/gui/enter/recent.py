@@ -35,6 +35,7 @@ class RecentMatches(TableView):
         self.matches: list[Match] = []
         self._rows: dict[int, tuple[Cell, ...]] = {}
         self.setSelectionMode(TableView.SelectionMode.SingleSelection)
+        self.uncut = ("verb", "date")
         self.row_activated.connect(self._edit)
         edit, delete = QAction("Edit…", self), QAction("Delete", self)
         edit.triggered.connect(self._edit)
@@ -73,7 +74,8 @@ class RecentMatches(TableView):
         # A draw's fixtures have a list of their own.
         matches = [one for one in matches if not (one.draw_number and one.status is Status.PENDING)]
         self.matches = matches[:MOST_SHOWN]
-        self.show_table(Table(_COLUMNS, [self._rows[match.id] for match in self.matches]))
+        table = Table(_COLUMNS, [self._rows[match.id] for match in self.matches])
+        self.show_table(table.without(*(key for key in ("round", "date") if not any(table.cells(key)))))
         if current is not None and self.matches and self.window().focusWidget() is self:
             self.choose_row(min(current, len(self.matches) - 1))
 

@@ -23,7 +23,7 @@ from skilldesk.gui.events.view import EventView
 from skilldesk.gui.matches.dialogs import confirm_delete
 from skilldesk.gui.page import Page
 from skilldesk.gui.shell import Shell
-from skilldesk.gui.widgets.browsing import DetailTabs, command, refusal, side_by_side, title_label
+from skilldesk.gui.widgets.browsing import DetailTabs, Title, command, refusal, side_by_side
 from skilldesk.gui.widgets.listing import SearchedList
 from skilldesk.gui.workspace import Workspace
 from skilldesk.presentation.cells import parts_of
@@ -42,7 +42,7 @@ class EventsPage(Page):
         self.view: EventView | None = None
         empty = "No events yet. An event is a tournament, a league season or a club’s year."
         self.events = SearchedList(self, workspace, "events", self._find, empty)
-        self.name, self.about, self.score = title_label(), label(role="muted"), label(role="heading")
+        self.name, self.about, self.score = Title(), label(role="muted"), label(role="heading")
         self.whole_series = QCheckBox("Add up the whole ser&ies")
         self.rename_series = button("Rename series…", self._rename_series)
         self.result = label()

@@ -161,6 +161,10 @@ class TablesPanel(Panel):
             self.table.show_table(_narrowed(tables[0]))
         else:
             self.table.show_table(_narrowed(self._rows.stacked(tables)))
+        self.table.clearSpans()
+        for at in self._rows.titles:
+            first = next(number for number, cell in enumerate(self._rows.cells(at)) if cell is not None)
+            self.table.setSpan(at, first, 1, self._rows.columnCount() - first)
         if afresh:
             self.table.scrollToTop()
         self.notes.setText(" ".join(_notes(tables)[:3]))

@@ -19,7 +19,7 @@ from skilldesk.gui.basics import button, label, row
 from skilldesk.gui.dialogs import ask_files, ask_folder, message_box
 from skilldesk.gui.keys import native
 from skilldesk.gui.shell import Shell
-from skilldesk.gui.widgets.browsing import title_label
+from skilldesk.gui.widgets.browsing import Title
 from skilldesk.gui.widgets.forms import FormDialog, line
 from skilldesk.gui.workspace import Workspace
 from skilldesk.publishing.site.folder import Site
@@ -114,8 +114,7 @@ class SiteDialog(FormDialog):
 
     def _banner(self) -> QFrame:
         """The top of every page, as it will look."""
-        banner, name = QFrame(), title_label()
-        name.setText(self.name.text())
+        banner, name = QFrame(), Title(self.name.text())
         self.name.textChanged.connect(name.setText)
         theme.set_role(banner, "banner")
         banner.setLayout(row(self.logo, name))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QLabel,
     QLayout,
@@ -19,13 +19,14 @@ from PySide6.QtWidgets import (
 from skilldesk.domain.errors import CancelledError, SkillDeskError
 from skilldesk.domain.records import Selection
 from skilldesk.gui import theme
-from skilldesk.gui.basics import Offer, Tabs, button, column, label, named, panel
+from skilldesk.gui.basics import Offer, Tabs, button, column, named, panel, tooltip
 from skilldesk.gui.keys import bindings
 from skilldesk.gui.page import Page
 from skilldesk.gui.shell import Shell
 from skilldesk.gui.workspace import Workspace
 
 _WITHIN = Qt.ShortcutContext.WidgetWithChildrenShortcut
+_SMALLEST_TITLE = 15
 
 
 def command(owner: QWidget, text: str, keys: str, run: Callable[[], object], tip: str) -> QPushButton:
@@ -84,13 +85,29 @@ def refusal(error: SkillDeskError) -> str:
     return f"{'Cancelled.' if isinstance(error, CancelledError) else error} Press F5 to try again."
 
 
+class Title(QLabel):
+    """A name of any length takes the room that there is: in smaller type, and then without its middle."""
+
+    def __init__(self, text: str = "", role: str = "title") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        theme.set_role(self, role)
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHorizontalStretch(1)
+        self.setSizePolicy(policy)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font, wanted = self.font(), self.fontMetrics().horizontalAdvance(self.text())
+        if wanted > self.width():
+            font.setPixelSize(max(int(0.97 * font.pixelSize() * self.width() / wanted), _SMALLEST_TITLE))
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            shown = painter.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+        self.setToolTip(tooltip(self.text()) if shown != self.text() else "")
+
+
 def title_label() -> QLabel:
-    """A name of any length takes the room that there is, and no more."""
-    made = label(role="title", wrap=False)
-    policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    policy.setHorizontalStretch(1)
-    made.setSizePolicy(policy)
-    return made
+    return Title()
 
 
 class DetailTabs(Tabs):

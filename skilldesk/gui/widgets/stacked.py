@@ -1,6 +1,7 @@
 """Tables of standings as the window shows them: groups one under another, and no idle column."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -31,7 +32,10 @@ class TitledRows(TableModel):
             rows += (
                 [dict(zip(table.keys, row, strict=True)).get(key) for key in columns] for row in table.rows
             )
-        return Table(list(columns.values()), rows)
+        # A heading such as a team's name must not stand over the tables that it is not true of.
+        headings = {(one.key, one.title) for table in tables for one in table.columns}
+        mixed = {key for key, title in headings if title != columns[key].title}
+        return Table([replace(one, title="") if key in mixed else one for key, one in columns.items()], rows)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole.value) -> Any:
         if role in _COLOURS and index.row() in self.titles:

@@ -1,5 +1,6 @@
 """Tables that cost the same at any length, and copy to a spreadsheet."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -88,6 +89,15 @@ class TableModel(QAbstractTableModel):
         return {_DISPLAY: column.title, _ALIGNMENT: alignment, _TOOLTIP: tooltip(column.help)}.get(role)
 
 
+def _widest(widths: Sequence[int], room: float) -> float:
+    """The width to cut columns to, so that they fit the room and the narrow ones stay whole."""
+    for left, width in zip(range(len(widths), 0, -1), sorted(widths), strict=True):
+        if width * left > room:
+            return room / left
+        room -= width
+    return math.inf
+
+
 class _Header(QHeaderView):
     def paintSection(self, painter: QPainter, rect: QRect, logicalIndex: int) -> None:
         """Qt's own asks whether the whole column is selected, which takes seconds with a million rows."""
@@ -147,6 +157,7 @@ class TableView(QTableView):
         self._natural_widths: list[int] = []
         self.widest_rows: Sequence[Sequence[Cell]] = ()
         """Rows to measure besides the first and the last."""
+        self.padding = PADDING
         self.uncut: Sequence[str] = ()
         """The keys of text columns that keep their width, as numbers do."""
 
@@ -240,7 +251,7 @@ class TableView(QTableView):
         lines.append([f"{column.title} " for column in self.table.columns])
         width = self.fontMetrics().horizontalAdvance
         self._natural_widths = [
-            min(max(map(width, sorted(dict.fromkeys(texts), key=len)[-6:])) + PADDING, MAX_COLUMN_WIDTH)
+            min(max(map(width, sorted(dict.fromkeys(texts), key=len)[-6:])) + self.padding, MAX_COLUMN_WIDTH)
             for texts in zip(*lines, strict=True)
         ]
         self._share_width()
@@ -258,8 +269,10 @@ class TableView(QTableView):
         scale = 1 + (self.viewport().width() - sum(widths)) / max(text_width, 1)
         if scale < TIGHTEST and self.horizontalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff:
             scale = 1
+        texts = [width for width, stretches in zip(widths, stretchy, strict=True) if stretches]
+        widest = _widest(texts, text_width * scale)
         for section, (width, stretches) in enumerate(zip(widths, stretchy, strict=True)):
-            self.setColumnWidth(section, int(width * scale) if stretches else width)
+            self.setColumnWidth(section, int(min(width * max(scale, 1), widest)) if stretches else width)
         self.updateGeometries()
 
     def _offer_sorting(self) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from skilldesk.presentation.cells import Linked, Part, links_in, parts_of
 from skilldesk.presentation.charts.axes import shortened
@@ -177,11 +178,9 @@ def bracket_svg(bracket: Bracket, linked: Callable[[str], str] = escape) -> str:
             base = y + line_number * LINE + 14
             name = _cut(one.name, letters - len(one.score) - 1)
             text = _text(x + PAD, base, name, muted=one.waits, bold=one.won, markup=linked)
-            # In a wide font, a name that nearly fills its box would run into the score.
-            if len(name) > 0.8 * (room := letters - len(one.score)):
-                fitted = (
-                    f'textLength="{min(len(name), room) * _CHARACTER:.0f}" lengthAdjust="spacingAndGlyphs"'
-                )
+            room = box_width - 2 * PAD - len(one.score) * _CHARACTER
+            if _likely_width(name) > room:
+                fitted = f'textLength="{room:.0f}" lengthAdjust="spacingAndGlyphs"'
                 text = text.replace("<text ", f"<text {fitted} ", 1)
             parts.append(text)
             parts.append(_text(x + box_width - PAD, base, one.score, bold=one.won, anchor="end"))
@@ -191,6 +190,11 @@ def bracket_svg(bracket: Bracket, linked: Callable[[str], str] = escape) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0f} {height:.0f}" '
         f'role="img" aria-label="{escape(bracket.title)}">{"".join(parts)}</svg>'
     )
+
+
+def _likely_width(name: str) -> float:
+    """Capitals and East Asian letters are wider than the room allowed for a character."""
+    return sum(12 if east_asian_width(one) == "W" else 9.5 if one.isupper() else 6.5 for one in name)
 
 
 def _cut(name: str, letters: int) -> str:
