@@ -1,6 +1,6 @@
 """How events came out: standings in final order, rolls of honour, and the sheets that show them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from typing import Any
@@ -184,9 +184,15 @@ class Sheets:
         return [one for _, _, brackets in reversed(self.stages) for one in brackets]
 
 
-def sheets_of(archive: OpenArchive, found: Tournament, tick: Tick = no_tick) -> Sheets:
+def sheets_of(
+    archive: OpenArchive,
+    found: Tournament,
+    tick: Tick = no_tick,
+    read: Callable[[Sequence[int]], Iterable[Match]] | None = None,
+) -> Sheets:
+    """`read` gives matches by their ids, for a caller that has them at hand."""
     in_ties = [one for tie in found.ties for one in tie.match_ids][-MOST_READ:]
-    matches = {one.id: one for one in archive.matches_by_id(in_ties)}
+    matches = {one.id: one for one in (read or archive.matches_by_id)(in_ties)}
     stages, grids = [], []
     for turn, played in enumerate(found.stages):
         tables = [sheets.ties_table(played, matches)] if played.ties else []

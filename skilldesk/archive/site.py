@@ -9,14 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from skilldesk.analysis.history.book import KINDS
+from skilldesk.analysis.history.book import KINDS, record_book
 from skilldesk.analysis.ratings.fitting import LATEST, RatingRequest, Ratings, rate
 from skilldesk.analysis.ratings.history import DEFAULT_ENGINE, history
 from skilldesk.analysis.records.listings import event_list, player_list
 from skilldesk.analysis.records.profile import profile
 from skilldesk.archive import facts
 from skilldesk.archive.base import OpenArchive
-from skilldesk.archive.history import records
 from skilldesk.archive.outcomes import sheets_of
 from skilldesk.archive.structure import tournaments
 from skilldesk.domain.errors import AnalysisError, TooFewMatchesError
@@ -40,6 +39,8 @@ MOST_RATED = 1_000
 MOST_RESULTS = 500
 """On one event's or one player's page, and likewise the rows of each of its tables."""
 _MOST_RECORDS = 20
+_MOST_KEPT = 500_000
+"""Appearances in the matches that stay in memory. Each takes up to 500 bytes."""
 _HONOURS = ("titles", "champion")
 
 
@@ -87,6 +88,10 @@ class _Pages:
         self._rated: dict[str, tuple[kinds.Ranks, Ratings | None]] = {}
         self.pages: dict[str, Callable[[], Content]] = {}
         self.menu: dict[str, str] = {}
+        self._players = {one.id: one for one in archive.players()}
+        self._kept: dict[int, Match] = {}
+        self._room = _MOST_KEPT
+        self._tournaments = list(tournaments(archive, selection, stage(tick, 0.1, 0.3)))
         own_events, played = snapshot.events_in(games), np.bincount(games.event)
         sports = sorted(
             snapshot.sports_of(games),
@@ -98,7 +103,7 @@ class _Pages:
                 sport,
                 label,
                 at,
-                stage(tick, 0.1 + 0.7 * at / len(sports), 0.1 + 0.7 * (at + 1) / len(sports)),
+                stage(tick, 0.3 + 0.7 * at / len(sports), 0.3 + 0.7 * (at + 1) / len(sports)),
             )
         listed = event_list(games, own_events, idle=False).without_empty()
         players = player_list(snapshot, games, idle=False)
@@ -106,7 +111,7 @@ class _Pages:
         self._add("players.html", "Players", partial(pages.listing, "Players", players))
         self.names = {Ref(Kind.PLAYER, one): snapshot.names[one] for one in players.ids.tolist()}
         self.pages |= {address_of(ref): partial(self._player, ref.id) for ref in self.names}
-        for one in tournaments(archive, selection, stage(tick, 0.8, 1)):
+        for one in self._tournaments:
             if len(self._by_event(one.event.id)):
                 self.names[ref := Ref(Kind.EVENT, one.event.id)] = one.event.name
                 self.pages[address_of(ref)] = partial(self._event, one)
@@ -130,7 +135,10 @@ class _Pages:
         subtitle = " · ".join(facts_of(self._snapshot, selection, self._snapshot.select(selection)))
         home = replace(board, title=title("Leaderboard"), subtitle=subtitle)
         self._add(f"ratings{number}.html" if at else HOME, home.title, lambda: home)
-        book = records(self._archive, selection=selection, most=_MOST_RECORDS, tick=stage(tick, 0.6, 1))
+        own = [one for one in self._tournaments if one.event.sport == sport]
+        book = record_book(
+            self._snapshot, selection, lambda _: own, KINDS, _MOST_RECORDS, stage(tick, 0.6, 1)
+        )
         for name, wanted in (
             ("Honours", _HONOURS),
             ("Records", [one for one in KINDS if one not in _HONOURS]),
@@ -148,10 +156,19 @@ class _Pages:
         return None
 
     def _matches(self, rows: Ints) -> Sequence[Match]:
-        return list(self._archive.matches_by_id(self._games.match_id[rows[-MOST_RESULTS:]].tolist()))
+        return self._read(self._games.match_id[rows[-MOST_RESULTS:]].tolist())
+
+    def _read(self, ids: Sequence[int]) -> Sequence[Match]:
+        """A match is on its event's page and on each of its players', so it is kept while there is room."""
+        kept = self._kept
+        new = {one.id: one for one in self._archive.matches_by_id([one for one in ids if one not in kept])}
+        if self._room > 0:
+            kept |= new
+            self._room -= sum(len(side.players) for one in new.values() for side in one.sides)
+        return [match for one in ids if (match := kept.get(one) or new.get(one))]
 
     def _player(self, player_id: int) -> Content:
-        player, rows = self._archive.player(player_id), self._games.member_match[self._by_player(player_id)]
+        player, rows = self._players[player_id], self._games.member_match[self._by_player(player_id)]
         games = self._games.take(rows)
         sports = [self._snapshot.events[event].sport for event in games.event.tolist()]
         ranks, over_time = self._rated.get(max(dict.fromkeys(sports), key=sports.count), (None, None))
@@ -168,7 +185,7 @@ class _Pages:
 
     def _event(self, tournament: Tournament) -> Content:
         event, rows = tournament.event, self._by_event(tournament.event.id)
-        sheets = sheets_of(self._archive, tournament)
+        sheets = sheets_of(self._archive, tournament, read=self._read)
         page = events.stages(tournament, [part[1:] for part in sheets.stages], sheets.rubbers)
         groups = [group for played in tournament.stages for group in played.groups]
         teams = kinds.team_scores(groups[0].standings) if len(groups) == 1 else []

@@ -93,9 +93,13 @@ def records(archive: OpenArchive, events: Sequence[Event], tick: Tick = no_tick)
 
 def _editions(archive: OpenArchive, snapshot: Snapshot, today: str, series: str, sport: str) -> list[Record]:
     games = snapshot.select(Selection(sport, series=(series,)))
+    order = np.argsort(games.event, kind="stable")
+    ids, firsts = np.unique(games.event[order], return_index=True)
     found = [
-        Record(snapshot, event, games.take(games.event == event.id), partial(_table, archive, event), today)
-        for event in map(snapshot.events.__getitem__, np.unique(games.event).tolist())
+        Record(snapshot, event, games.take(own), partial(_table, archive, event), today)
+        for event, own in zip(
+            map(snapshot.events.__getitem__, ids.tolist()), np.split(order, firsts)[1:], strict=True
+        )
     ]
     return sorted(found, key=lambda one: one.games.date.min())
 

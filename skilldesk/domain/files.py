@@ -10,9 +10,10 @@ import os
 import secrets
 import sqlite3
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Self
 
 import platformdirs
 
@@ -29,6 +30,7 @@ _LEDGER_TABLE = (
     "CREATE TABLE IF NOT EXISTS written (path BLOB, digest BLOB, PRIMARY KEY (path, digest)) WITHOUT ROWID;"
     "CREATE INDEX IF NOT EXISTS by_digest ON written (digest)"
 )
+_NOTE = "INSERT OR IGNORE INTO written VALUES (?, ?)"
 
 
 def data_folder() -> Path:
@@ -61,14 +63,19 @@ def is_archive(path: Path) -> bool:
 
 def write_file(path: Path, content: bytes, *, replace: bool = False) -> bool:
     """Write by the rule, and return whether that changed the file. One that is the same is not touched."""
-    with suppress(OSError):
-        if path.is_file() and not is_archive(path) and path.read_bytes() == content:
-            if not _was_written(digest := hashlib.sha256(content).digest(), path):
-                _note(path, digest)
-            return False
-    with replacing(path, replace=replace) as draft:
-        draft.write_bytes(content)
-    return True
+    return bool(write_files([(path, content)], replace=replace))
+
+
+def write_files(files: Iterable[tuple[Path, bytes]], *, replace: bool = False) -> int:
+    """As `write_file`, counting the files changed. None takes its place, in order, until all are whole."""
+    with _Drafts(replace) as drafts:
+        for path, content in files:
+            if not _holds(path, content):
+                with drafts.of(path) as draft:
+                    draft.write_bytes(content)
+            elif not _was_written(digest := hashlib.sha256(content).digest(), path):
+                _record(_NOTE, [(path, digest)])
+    return len(drafts.whole)
 
 
 @contextmanager
@@ -77,24 +84,51 @@ def replacing(path: Path, *, replace: bool = False) -> Iterator[Path]:
 
     The file keeps its permissions, and a symbolic link stays a link to it.
     """
-    target = Path(os.path.realpath(path))
-    draft = target.parent / f".{secrets.token_hex(8)}{DRAFT_SUFFIX}"
-    try:
-        require_replaceable(path, replace=replace)
-        _start_draft(draft, target)
+    with _Drafts(replace) as drafts, drafts.of(path) as draft:
         yield draft
-        flush(draft)
-        require_replaceable(path, replace=replace)  # Someone may have saved it while the draft was written.
-        digest = _digest(draft)
-        _note(target, digest)  # First, so that after a crash both the old and the new contents are known.
-        with _held_open(path):
-            draft.replace(target)
-        _record("DELETE FROM written WHERE path = ? AND digest != ?", target, digest)
-    except OSError as error:
-        raise _unwritable(path, error.strerror or str(error)) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+
+
+class _Drafts:
+    """Files that take their places together at the end of a `with` block, unless it fails."""
+
+    def __init__(self, replace: bool) -> None:
+        self._replace = replace
+        self._begun: list[Path] = []
+        self.whole: list[tuple[Path, Path, Path, bytes]] = []
+        """The path as given, the file that it means, its draft, and the draft's digest."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    @contextmanager
+    def of(self, path: Path) -> Iterator[Path]:
+        target = Path(os.path.realpath(path))
+        self._begun.append(draft := target.parent / f".{secrets.token_hex(8)}{DRAFT_SUFFIX}")
+        with _explained(path):
+            require_replaceable(path, replace=self._replace)
+            _start_draft(draft, target)
+            yield draft
+            flush(draft)
+            self.whole.append((path, target, draft, _digest(draft)))
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            if self.whole and not failure:
+                self._put_in_place()
+        finally:
+            for draft in self._begun:
+                with suppress(OSError):
+                    draft.unlink()
+
+    def _put_in_place(self) -> None:
+        for path, *_ in self.whole:  # Someone may have saved one while the drafts were written.
+            require_replaceable(path, replace=self._replace)
+        written = [(target, digest) for _, target, _, digest in self.whole]
+        _record(_NOTE, written)  # First, so that after a crash both the old and the new contents are known.
+        for path, target, draft, _ in self.whole:
+            with _explained(path), _held_open(path):
+                draft.replace(target)
+        _record("DELETE FROM written WHERE path = ? AND digest != ?", written)
 
 
 def require_replaceable(path: Path, *, replace: bool = False) -> None:
@@ -161,6 +195,20 @@ def _held_open(path: Path) -> Iterator[None]:
         raise _unwritable(path, cause) from error
 
 
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise _unwritable(path, error.strerror or str(error)) from error
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    with suppress(OSError):
+        return path.is_file() and not is_archive(path) and path.read_bytes() == content
+    return False
+
+
 def _unwritable(path: Path, cause: str) -> InputError:
     return InputError(f"“{path}” cannot be written: {cause}.")
 
@@ -172,27 +220,23 @@ def _digest(path: Path) -> bytes:
 
 def _was_written(digest: bytes, path: Path | None = None) -> bool:
     if path:
-        return bool(_record("SELECT 1 FROM written WHERE path = ? AND digest = ?", path, digest))
-    return bool(_ledger("SELECT 1 FROM written WHERE digest = ? LIMIT 1", digest))
+        return bool(_record("SELECT 1 FROM written WHERE path = ? AND digest = ?", [(path, digest)]))
+    return bool(_ledger("SELECT 1 FROM written WHERE digest = ? LIMIT 1", [(digest,)]))
 
 
-def _note(path: Path, digest: bytes) -> None:
-    _record("INSERT OR IGNORE INTO written VALUES (?, ?)", path, digest)
+def _record(statement: str, files: Iterable[tuple[Path, bytes]]) -> list[object]:
+    return _ledger(statement, [(os.fsencode(os.path.realpath(path)), digest) for path, digest in files])
 
 
-def _record(statement: str, path: Path, digest: bytes) -> list[object]:
-    return _ledger(statement, os.fsencode(os.path.realpath(path)), digest)
-
-
-def _ledger(statement: str, *values: bytes) -> list[object]:
+def _ledger(statement: str, values: Sequence[tuple[bytes, ...]]) -> list[object]:
     """Run a statement on the list of files written. Losing that list costs only a `--replace`, so it is
     never flushed, and trouble with it stops no export."""
     file = data_folder() / _LEDGER
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(file, isolation_level=None)) as connection:
+        with closing(sqlite3.connect(file)) as connection, connection:
             connection.executescript(f"PRAGMA synchronous=OFF; {_LEDGER_TABLE}")
-            return connection.execute(statement, values).fetchall()
+            return [row for one in values for row in connection.execute(statement, one)]
     except (OSError, sqlite3.Error) as error:
         logging.getLogger(__name__).info("“%s” cannot be used: %s", file, error)
         if getattr(error, "sqlite_errorcode", 0) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 Cell = str | int | float | None
@@ -49,6 +50,7 @@ class Stacked(str):
         return made
 
 
+@lru_cache(1 << 14, typed=True)
 def link(text: str, kind: Kind, record_id: int) -> Linked:
     return Linked.of([Part(text, Ref(kind, record_id))])
 
@@ -56,6 +58,8 @@ def link(text: str, kind: Kind, record_id: int) -> Linked:
 def joined(between: str, texts: Iterable[str]) -> str:
     """As `between.join(texts)`, keeping any links."""
     texts = list(texts)
+    if len(texts) == 1 and isinstance(texts[0], Linked):
+        return texts[0]
     if Linked not in map(type, texts):
         return between.join(texts)
     parts = [part for text in texts for part in (Part(between), *parts_of(text))]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from skilldesk.domain.records import Match, Side
 from skilldesk.domain.results import Outcome, Slot, Status
@@ -65,9 +66,12 @@ def side_name(side: Side) -> str:
 
 def linked_side(side: Side) -> str:
     """As `side_name`, with each name referring to its player."""
-    if not side.player_ids:
-        return side_name(side)
-    players = zip(side.players, side.player_ids, strict=True)
+    return linked_partners(side.players, side.player_ids) if side.player_ids else side_name(side)
+
+
+@lru_cache(1 << 14)
+def linked_partners(names: tuple[str, ...], player_ids: tuple[int, ...]) -> str:
+    players = zip(names, player_ids, strict=True)
     return partners(link(name, Kind.PLAYER, player_id) for name, player_id in players)
 
 

@@ -64,13 +64,12 @@ class Section:
         """The cells as shown. In a crosstable each meeting, or part of a record, has a line to itself."""
         if self.table is None:
             return []
-        return [
-            [
-                "\n".join(cell.lines) if isinstance(cell, Stacked) else column.show(cell)
-                for column, cell in zip(self.table.columns, row, strict=True)
-            ]
-            for row in self.table.rows
-        ]
+        columns = self.table.columns
+        return [[self.text(*one) for one in zip(columns, row, strict=True)] for row in self.table.rows]
+
+    @staticmethod
+    def text(column: Column, cell: Cell) -> str:
+        return "\n".join(cell.lines) if isinstance(cell, Stacked) else column.show(cell)
 
     def band_at(self, row: int) -> str | None:
         """The subheading that starts at this row, if one does."""

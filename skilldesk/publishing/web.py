@@ -1,13 +1,14 @@
 """A report as one HTML page, with its styles, plots and sorting inside it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, partial
 from html import escape
 from importlib import resources
+from operator import call
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-from skilldesk.presentation.cells import Cell, Linked, Ref
+from skilldesk.presentation.cells import Cell, Linked, Part, Ref, Stacked
 from skilldesk.presentation.charts.bracket import bracket_svg
 from skilldesk.presentation.charts.svg import svg
 from skilldesk.presentation.columns import Column
@@ -22,16 +23,13 @@ def rendered(template: str, report: Content, href: Callable[[Ref], str | None], 
     """`href` gives the address of a record that a cell names, if it has a page."""
 
     @cache
-    def opening(record: Ref | None) -> str:
-        address = href(record) if record else None
-        return f'<a href="{escape(address)}">' if address else ""
+    def anchor(part: Part) -> str:
+        address = href(part.ref) if part.ref else None
+        return f'<a href="{escape(address)}">{escape(part.text)}</a>' if address else escape(part.text)
 
     def linked(text: str) -> str:
         """As HTML."""
-        if not isinstance(text, Linked):
-            return escape(text)
-        parts = ((escape(words), opening(record)) for words, record in text.parts)
-        return "".join([f"{start}{words}</a>" if start else words for words, start in parts])
+        return "".join(map(anchor, text.parts)) if isinstance(text, Linked) else escape(text)
 
     page = _environment().get_template(template)
     return page.render(report=report, linked=linked, rows=partial(_rows, linked), **more)
@@ -66,17 +64,34 @@ def _style(section: Section, column: Column) -> str:
     return " ".join(name for name, applies in classes.items() if applies)
 
 
-def _rows(linked: Callable[[str], str], section: Section) -> Iterator[str]:
-    """Each row's cells as HTML. A template takes several times as long, and a site has a million cells."""
+def _rows(linked: Callable[[str], str], section: Section) -> str:
+    """A table's body. A template takes several times as long, and a site has a million cells."""
     assert section.table is not None
-    columns = [(column, _style(section, column)) for column in section.table.columns]
-    for row, texts in zip(section.table.rows, section.texts(), strict=True):
-        cells = []
-        for (column, style), cell, text in zip(columns, row, texts, strict=True):
+    makers, lines = [_cell_maker(linked, section, column) for column in section.table.columns], []
+    for at, row in enumerate(section.table.rows):
+        if band := section.band_at(at):
+            lines.append(f'<tr class="band"><th colspan="{len(makers)}">{escape(band)}</th></tr>\n')
+        lines.append(f"<tr>{''.join(map(call, makers, row))}</tr>\n")
+    return "".join(lines)
+
+
+def _cell_maker(linked: Callable[[str], str], section: Section, column: Column) -> Callable[[Cell], str]:
+    style = _style(section, column)
+
+    made: dict[object, str] = {}
+
+    def html(cell: Cell) -> str:
+        # Equal cells may differ: 1 and 1.0, or two players of one name.
+        kind = type(cell)
+        same = (kind, cell, *cell.parts) if type(cell) is Linked else (kind, cell)
+        if kind is Stacked or same not in made:
             classes, key = f"{style} {section.tone(column, cell)}".strip(), _sort_key(column, cell)
             attributes = (classes and f' class="{classes}"') + (key and f' data-v="{key}"')
-            cells.append(f"<td{attributes}>{linked(cell if isinstance(cell, Linked) else text)}</td>")
-        yield "".join(cells)
+            text = cell if isinstance(cell, Linked) else section.text(column, cell)
+            made[same] = f"<td{attributes}>{linked(text)}</td>"
+        return made[same]
+
+    return html
 
 
 def _sort_key(column: Column, cell: Cell) -> str:

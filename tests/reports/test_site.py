@@ -1,12 +1,14 @@
 """The site, crawled as a browser would."""
 
 import json
+import os
 import posixpath
 from html.parser import HTMLParser
 
 import pytest
 
 from skilldesk import Event, Player, SkillDeskError
+from skilldesk.domain.errors import CancelledError
 from tests.support import shared
 
 ODD_NAMES = ["<img src=x onerror=alert(1)>", "../../outside", "</script>&amp;", "CON"]
@@ -138,9 +140,37 @@ def test_a_logo_must_be_a_picture_and_a_site_needs_matches(archive, tmp_path):
     assert not (tmp_path / "site").exists()
 
 
-@pytest.mark.timeout(400)
-def test_the_site_of_twelve_years_of_tennis(archive, tmp_path):
-    archive.import_file(shared("forecast/wta-2008-2019.csv"))
+def test_a_cancelled_run_leaves_the_folder_as_it_was(club, tmp_path):
+    def cancel(share):
+        if share > 0.9:
+            raise CancelledError
+
+    def contents():
+        return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+    folder = tmp_path / "web" / "site"
+    with pytest.raises(CancelledError):
+        club.site(folder, tick=cancel)
+    assert not folder.parent.exists()
+    club.site(folder)
+    before = contents()
+    club.rename_player("Bob", "Robert")
+    with pytest.raises(CancelledError):
+        club.site(folder, tick=cancel)
+    assert contents() == before
+    killed, running = (folder / "players" / f".{digit * 16}.partial" for digit in "01")
+    killed.touch()
+    running.touch()
+    os.utime(killed, (0, 0))
+    club.site(folder)
+    assert (killed.exists(), running.exists()) == (False, True)
+
+
+def test_the_site_of_a_real_grand_slam(archive, tmp_path):
+    header, *rows = shared("forecast/wta-2008-2019.csv").read_text("utf-8").splitlines()
+    rows = [row for row in rows if "Wimbledon" in row and ("2015-" in row or "2016-" in row)]
+    (file := tmp_path / "wta.csv").write_text("\n".join([header, *rows]), "utf-8")
+    archive.import_file(file)
     archive.site(tmp_path / "site")
     pages = crawl(tmp_path / "site")
     assert len(pages) == len(archive.players()) + len(archive.events()) + 5

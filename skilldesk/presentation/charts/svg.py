@@ -88,7 +88,7 @@ def _shapes(mark: Mark, x: _Scale, y: _Scale) -> Iterator[str]:
             yield f'<path d="{_path(mark, x, y)}" {_pen(mark)}/>'
         case Band():
             across, up = x.inside(np.r_[mark.x, mark.x[::-1]]), y.inside(np.r_[mark.y, mark.y2[::-1]])
-            outline = " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(across, up, strict=True))
+            outline = " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(across.tolist(), up.tolist(), strict=True))
             yield f'<polygon points="{outline}" {fill}/>'
         case Bars():
             cut = mark.mapped(x.inside, y.inside)
@@ -120,12 +120,16 @@ def _path(rules: Rules, x: _Scale, y: _Scale) -> str:
         with np.errstate(divide="ignore", invalid="ignore"):
             crossings = np.sort([(low - 0.01 - start) / change, (high + 0.01 - start) / change], axis=0)
         enters, leaves = np.maximum(enters, crossings[0]), np.minimum(leaves, crossings[1])
-    steps, pen_at = [], ""
-    for at in np.flatnonzero(enters <= leaves):
-        first, last = (
-            f"{rules.x[at] + share * across[at]:.1f} {rules.y[at] + share * up[at]:.1f}"
-            for share in (enters[at], leaves[at])
+    inside, steps, pen_at = enters <= leaves, [], ""
+    starts, ends = (
+        map(
+            "{:.1f} {:.1f}".format,
+            (rules.x[inside] + share[inside] * across[inside]).tolist(),
+            (rules.y[inside] + share[inside] * up[inside]).tolist(),
         )
+        for share in (enters, leaves)
+    )
+    for first, last in zip(starts, ends, strict=True):
         steps.append(f"L{last}" if first == pen_at else f"M{first}L{last}")
         pen_at = last
     return "".join(steps)

@@ -10,8 +10,7 @@ from skilldesk.domain.games import Games
 from skilldesk.domain.records import Event
 from skilldesk.domain.results import Slot
 from skilldesk.domain.stages import Stage, StageKind
-from skilldesk.presentation.cells import Kind, link
-from skilldesk.presentation.wording import partners
+from skilldesk.presentation.wording import linked_partners
 from skilldesk.tournaments.standings import Standings
 
 KNOCKOUTS = (StageKind.KNOCKOUT, StageKind.DOUBLE_KNOCKOUT)
@@ -31,10 +30,7 @@ class Competitor:
     @property
     def name(self) -> str:
         """`Ann / Bob`, with each name referring to its player."""
-        if self.team:
-            return self.team
-        players = zip(self.names, self.player_ids, strict=True)
-        return partners(link(name, Kind.PLAYER, player_id) for name, player_id in players)
+        return self.team or linked_partners(self.names, self.player_ids)
 
 
 class Section(StrEnum):
