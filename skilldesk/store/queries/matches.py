@@ -24,7 +24,7 @@ from skilldesk.store.queries.events import ensure_events, ensure_parts
 from skilldesk.store.queries.players import ensure_players
 
 _BATCH = 5_000
-_MANY = 200_000
+_MANY = 50_000
 _EXISTING_PLAYERS = select(PlayerRow.id).where(among(PlayerRow.id, bindparam("ids")))
 _SIDE_COLUMNS = "match_id number place score home advanced mark"
 
