@@ -31,6 +31,7 @@ _HELD_BACK_KEPT = 1_000
 @uncollected()
 def apply_plan(database: Database, plan: Plan, tick: Tick) -> ImportReport:
     plan.require_sound()
+    assert not any(source.is_beginning for source in plan.sources)
     files = list(dict.fromkeys(source.path for source in plan.sources))
     label = f"Import {files[0].name if len(files) == 1 else counted(len(files), 'file')}"
     with database.write(label) as session:

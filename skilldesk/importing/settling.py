@@ -24,6 +24,9 @@ def settle(
     part: Part, matches: list[NewMatch], known: Known, history: History, layout: Layout | None, tick: Tick
 ) -> None:
     """Entry lines have no layout."""
+    if part.source.is_beginning:  # Which of its rows are new shows only in the whole file.
+        part.matches = matches
+        return
     exact, distinct = (layout.exact, layout.distinct) if layout else (False, False)
     assert part.record is not None and part.table is not None
     titles, changes = column_titles(part.table.header), part.changes

@@ -1,6 +1,7 @@
 """A file or pasted text, with the choices made for it."""
 
 import hashlib
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -18,6 +19,8 @@ class Source:
     path: Path
     choices: Choices = field(default_factory=Choices)
     text: str | None = None
+    is_beginning: bool = False
+    """Whether it is only the first rows of a file, which are read to be shown and never to be imported."""
     _read: dict[tuple[str | None, str | None], tuple[list[Sheet], str]] = field(
         default_factory=dict, repr=False
     )
@@ -34,9 +37,29 @@ class Source:
         """The same source, which need not be read again, with other choices."""
         return replace(self, choices=self.choices.changed(**changes))
 
+    def beginning(self, rows: int) -> Self | None:
+        """The first rows of each sheet, unless the file has yet to be read with these choices."""
+        if not (found := self._read.get(self._key)) or any(sheet.complete for sheet in found[0]):
+            return None
+        sheets = [
+            replace(
+                sheet,
+                rows=sheet.rows[:rows],
+                lines=sheet.lines[:rows],
+                faults={at: why for at, why in sheet.faults.items() if at < rows},
+                catalogue=deepcopy(sheet.catalogue),
+            )
+            for sheet in found[0]
+        ]
+        return replace(self, is_beginning=True, _read={self._key: (sheets, found[1])})
+
+    @property
+    def _key(self) -> tuple[str | None, str | None]:
+        return self.choices.encoding if self.text is None else "utf-8", self.choices.separator
+
     def read(self, tick: Tick) -> tuple[list[Sheet], str]:
         """Its sheets and its SHA-256."""
-        key = (self.choices.encoding if self.text is None else "utf-8", self.choices.separator)
+        key = self._key
         if not (found := self._read.get(key)):
             data = self._data()
             found = read_sheets(self.path.name, Content(data, *key), tick), hashlib.sha256(data).hexdigest()

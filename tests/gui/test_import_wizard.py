@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 import skilldesk
 from skilldesk.gui.dialogs import ProgressDialog
-from skilldesk.gui.transfer import commands, export
+from skilldesk.gui.transfer import commands, export, planning
 from skilldesk.gui.transfer.wizard import Wizard
 from skilldesk.presentation.wording import match_words
 from tests.gui.driver import dismiss_message, press, settle, type_text
@@ -240,6 +240,24 @@ def test_columns_are_mapped_by_hand_and_remembered(user, archive):
     user.imports(user.file("Red,Blue,Table\nDi,Bob,x\nCy,Di,y\n", "next week.csv"))
     user.press("Return")
     assert words(archive)[3:] == ["Bob beat Di", "Di beat Cy"]
+
+
+def test_an_answer_about_a_long_file_shows_its_first_rows_before_the_rest_are_read(
+    user, archive, monkeypatch
+):
+    monkeypatch.setattr(planning, "FIRST_ROWS", 3)
+    monkeypatch.setattr(planning, "LONG_ROWS", 5)
+    rows = "".join(f"0{day}/02/2020,Ann,Bob,10-{day}\n" for day in range(1, 8))
+    wizard = user.imports(user.file(f"Date,Player 1,Player 2,Score\n{rows}"))
+    step, seen = wizard.columns, []
+    wizard.planning.glimpsed.connect(
+        lambda _part: seen.append(([row[1] for row in step.matches.table.rows], step.question.isVisible()))
+    )
+    user.pick(step.form.boxes["dates"], "Month")
+    assert seen == [(["2 Jan 2020", "2 Feb 2020"], False)]
+    assert step.understood.text() == "Understood as 7 new matches"
+    user.press("Ctrl+Return")
+    assert archive.match_count() == 7
 
 
 def test_a_column_is_left_out_and_taken_back(user):

@@ -83,6 +83,7 @@ class ColumnsStep(ContentOrMessage):
         self.form.chosen.connect(lambda name, value: self._choose({name: value}))
         self.mapping.chosen.connect(self._choose)
         self.typed.entered.connect(self._on_typed)
+        planning.glimpsed.connect(self._show_beginning)
         self.show_message("Reading…")
 
     @property
@@ -128,9 +129,21 @@ class ColumnsStep(ContentOrMessage):
             ).setFocus()
 
     def _show_part(self) -> None:
-        if (part := self.part) is None:
+        self._planning.watched = part = self.part
+        if part is None:
             self._sheet.show_message("This sheet is not read. Tick it to import it.")
-            return
+        else:
+            self._show(part)
+
+    def _show_beginning(self, part: Part) -> None:
+        """A question waits for the whole file, whose later rows may answer it."""
+        shown = self.part
+        if shown and (shown.source.path, shown.sheet) == (part.source.path, part.sheet) and not part.problem:
+            self._show(part)
+            self.understood.setText("The first matches, while the rest are read")
+            self.notes.hide()
+
+    def _show(self, part: Part) -> None:
         self._sheet.show_content()
         problem, choices = part.problem, self._planning.source_of(part).choices
         self._show_problem(problem)

@@ -16,6 +16,7 @@ from skilldesk.gui.workspace import Workspace
 from skilldesk.importing.plan import NewName, Part, Plan
 from skilldesk.importing.source import Source
 
+FIRST_ROWS, LONG_ROWS = 1_000, 15_000
 _FREED_AT_ONCE = 10_000
 _OF_THE_FILE = {"encoding", "separator", "mends", "row_corrections", "row_removals"}
 """Choices that suit every sheet of a file, or that name their sheet."""
@@ -31,6 +32,8 @@ class Decisions:
 class Planning(QObject):
     started = Signal()
     planned = Signal()
+    glimpsed = Signal(object)
+    """A `Part` with only the first rows of a large file, read as the latest answer has it."""
     failed = Signal(str)
 
     def __init__(self, parent: QObject, workspace: Workspace, sources: Iterable[Source]) -> None:
@@ -42,6 +45,8 @@ class Planning(QObject):
         self.new_names: Sequence[NewName] = ()
         """Those with likely twins come first. A name stays listed once it has been given to a player."""
         self.share = 0.0
+        self.watched: Part | None = None
+        """The part on show, whose first rows are read ahead of the rest after an answer."""
         self._planned: Decisions | None = None
         self._earlier: list[Decisions] = []
         self._reviewed: dict[str, NewName] = {}
@@ -105,6 +110,39 @@ class Planning(QObject):
             self.replan()
 
     def replan(self) -> None:
+        self.share = 0.0
+        if beginning := self._beginning():
+            archive, names = self.workspace.archive, self.decisions.names
+
+            def show(plan: Plan) -> None:
+                self.glimpsed.emit(plan.parts[0])
+                self._plan_whole()
+
+            self.lane.run(
+                "Reading",
+                lambda tick: archive.plan_import([beginning], names=names, tick=stage(tick, 0, 0)),
+                show,
+                self._on_failure,
+            )
+        else:
+            self._plan_whole()
+        self.started.emit()
+
+    def _beginning(self) -> Source | None:
+        """Of the part on show, if it is to be read another way and the whole plan will take a while."""
+        part = self.watched
+        rows = sum(len(one.table.rows) for one in self.parts if one.table)
+        if (
+            not part
+            or rows < LONG_ROWS
+            or all(one.path != part.source.path for one in self.decisions.sources)
+        ):
+            return None
+        if (source := self.source_of(part)) is part.source:
+            return None
+        return source.choosing(sheets=[part.sheet] if part.sheet else ()).beginning(FIRST_ROWS)
+
+    def _plan_whole(self) -> None:
         archive, decisions = self.workspace.archive, self.decisions
         decided = {name: self._reviewed[name] for name in decisions.names}
 
@@ -118,9 +156,7 @@ class Planning(QObject):
             names = {new.name: new for new in _asked_once(found)} | decided
             return plan, sorted(names.values(), key=lambda new: (not new.twins, fold(new.name)))
 
-        self.share = 0.0
         self.lane.run("Reading", work, self._on_plan, self._on_failure)
-        self.started.emit()
 
     def close(self) -> None:
         self.lane.drop()
