@@ -4,6 +4,8 @@ import click
 
 SUITES = [
     "imports",
+    "exports",
+    "growth",
     "window",
     "against_release",
     "interfaces",

@@ -23,13 +23,13 @@ YEARS = 20
 
 
 def ryder_cup():
-    return _imported("ryder-cup", ROOT / "resources" / "samples" / "ryder-cup-2016.csv")
+    return imported("ryder-cup", ROOT / "resources" / "samples" / "ryder-cup-2016.csv")
 
 
 def internationals():
     """None if the file is not beside the checkout."""
     files = sorted(DATA.glob("soccer/international*/results.csv"))
-    return _imported("internationals", files[0]) if files else None
+    return imported("internationals", files[0]) if files else None
 
 
 def simulated(matches, schedule="busy", side_size=1, per_event=MATCHES_PER_EVENT, players=None):
@@ -70,7 +70,7 @@ def _path(name):
     return CACHE / f"{name}-{REVISIONS[-1]}.skilldesk"
 
 
-def _imported(name, file):
+def imported(name, file):
     path = _path(name)
     if not path.exists():
         with skilldesk.open(path, create=True) as archive:
@@ -78,7 +78,7 @@ def _imported(name, file):
     return path
 
 
-def _names(count):
+def names(count):
     rng, syllables, names = np.random.default_rng(0), SYLLABLES.split(), {}
     while len(names) < count:
         for parts in rng.choice(syllables, (count, 5)).tolist():
@@ -96,8 +96,10 @@ def _fill(connection, games, per_event):
             f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", zip(*values, strict=False)
         )
 
-    names, ids = _names(games.n_players), games.match_id
-    insert("players", id=games.player_ids + 1, name=names, folded=map(fold, names), spelling=map(fold, names))
+    labels, ids = names(games.n_players), games.match_id
+    insert(
+        "players", id=games.player_ids + 1, name=labels, folded=map(fold, labels), spelling=map(fold, labels)
+    )
     dates = [f"{key // 10_000}-{key // 100 % 100:02}-{key % 100:02}" for key in games.date.tolist()]
     firsts = dates[::per_event]
     events = [f"Simulated open {number}" for number in range(1, len(firsts) + 1)]
@@ -141,5 +143,5 @@ def _fill(connection, games, per_event):
         side=side_number[games.member_side],
         slot=np.arange(len(games.member)) - games.member_start[games.member_side] + 1,
         player_id=games.member + 1,
-        entered_name=[names[player] for player in games.member.tolist()],
+        entered_name=[labels[player] for player in games.member.tolist()],
     )

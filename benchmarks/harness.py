@@ -29,6 +29,12 @@ def timed(work, repeats=3):
     return min(times), result
 
 
+def in_turns(*works, repeats=3):
+    """The shortest time of each. They take turns, so that a slow spell of the machine falls on all alike."""
+    rounds = [[timed(work, 1)[0] for work in works] for _ in range(repeats)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
 def peak_gigabytes():
     """Of this process, on Linux. `getrusage` would include the peak of the one that started it."""
     return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 2**20
