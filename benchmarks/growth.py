@@ -1,4 +1,4 @@
-"""Records, honours, the site, standings, a filter and `check`, on an archive and on one ten times its size."""
+"""Records, honours, the site, standings, a filter and `check`, with ten times the matches."""
 
 import random
 from datetime import date, timedelta

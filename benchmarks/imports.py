@@ -75,7 +75,7 @@ def time_bare(path, file):
 
 
 def time_wizard(path, file):
-    """In the real window: the first reading, then from an answer until its rows show, and until all is read."""
+    """In the real window: the first reading, and an answer until its first rows show and until all do."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     skilldesk.open(path, create=True).close()
     window = app.start([path])
