@@ -25,7 +25,9 @@ from skilldesk.rating.through_time.streaks import StreakyPrior
 
 TESTED, STEP = 0.7, 0.05
 """The share of the matches that the back-tests forecast in all, and that each one does."""
-MOST_TESTED, LONGEST_STEP = 10_000, 2500
+MOST_TESTED = 10_000
+_MOST_REFITTED, _FEWEST_TESTS = 150_000, 3
+"""A refit costs as much as the matches before it, so a large archive has fewer, which forecast as well."""
 _TUNING_TOLERANCE, _TESTING_TOLERANCE = 0.01, 0.03
 
 Tested = tuple[Floats, Columns]
@@ -139,13 +141,19 @@ def _back_tests(final: _Uncalibrated, tick: Tick) -> Iterator[Tested]:
 
 
 def _step(matches: int) -> float:
-    return min(STEP * matches, LONGEST_STEP)
+    return max(
+        STEP * min(matches, MOST_TESTED), _tested(matches) / max(_MOST_REFITTED / matches, _FEWEST_TESTS)
+    )
+
+
+def _tested(matches: int) -> float:
+    return min(TESTED * matches, MOST_TESTED)
 
 
 def stops(games: Games) -> list[int]:
     """Where the back-tests refit. Each is the first match of a day, as the order within one is arbitrary."""
     total = len(games)
-    tested = min(TESTED * total, MOST_TESTED)
+    tested = _tested(total)
     wanted = np.linspace(total - tested, total, round(tested / _step(total)), endpoint=False)
     openings = np.flatnonzero(np.diff(match_days(games)) > 0) + 1
     found = np.searchsorted(openings, wanted)
