@@ -126,11 +126,11 @@ class BradleyTerryFit(Fit):
             pairs = Pairs.of(self.games.take(two), self.likelihood.columns, average, merge=False)
             win, _, loss = pairs.chances(unknowns)
             surprise = (
-                (pairs.net_wins - pairs.count * (win - loss))
+                (pairs.rows.net_wins - pairs.rows.count * (win - loss))
                 / 2
                 / (1 - precision.leverage(pairs.at(unknowns)[2]))
             )
-            influences[two] = (pairs.design @ pull) * surprise[:, None]
+            influences[two] = (pairs.rows.design @ pull) * surprise[:, None]
         if orders := self.likelihood.orders:
             by_side = (orders.sides @ pull) * orders.at(unknowns)[2].surprise[:, None]
             np.add.at(influences, np.flatnonzero(~two)[orders.match], by_side)
@@ -154,10 +154,12 @@ def _fit(games: Games, options: Options, tick: Tick, start: Fit | None) -> Bradl
         # Rounded, so that the answer does not depend on where the search began.
         penalty, tick = float(f"{search[0]:.3g}"), stage(tick, 0.9, 1)
         unknowns = search[1] if unknowns is None else unknowns
+    if unknowns is None:
+        unknowns = likelihood.first_guess(penalty)
     mode = likelihood.mode(penalty or _NO_PRIOR, unknowns, tick)
     rating, pairs = mode.skill, likelihood.pairs
     if penalty == 0:
-        if pairs and np.abs(pairs.design @ mode.unknowns).max() > _CERTAIN_LEAD:
+        if pairs and np.abs(pairs.rows.leads(mode.unknowns)).max() > _CERTAIN_LEAD:
             raise AnalysisError(
                 f"Some sides never lost, or never won, however the players are rated. {_REMEDY}"
             )

@@ -10,15 +10,14 @@ from skilldesk.domain.games import Floats, Games
 from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.rating.bradley_terry.davidson import Pairs
 from skilldesk.rating.bradley_terry.plackett_luce import Orders
-from skilldesk.rating.core.effects import (
-    DRAW_ODDS,
-    Layout,
-    effect_columns,
-)
+from skilldesk.rating.core.effects import DRAW_ODDS, Layout, effect_columns
 from skilldesk.rating.core.engine import Options
+from skilldesk.rating.core.pairings import Pairings
 from skilldesk.rating.core.solve import Curvature, Precision
 
 _MAX_STEPS = 100
+_LEAST_TO_GUESS = 0.1
+"""A weaker penalty is slow to undo the gaps that a guess puts between groups that never met."""
 _HELD = 1e9
 """A prior precision that no results can move."""
 
@@ -65,6 +64,15 @@ class Likelihood:
         blurred = copy(self)
         blurred.pairs = self.pairs and self.pairs.blurred(penalty)
         return blurred
+
+    def first_guess(self, penalty: float) -> Floats:
+        """For singles, the log-odds of each player's record, which saves up to half of Newton's steps."""
+        rows, guess = self.pairs and self.pairs.rows, self.expected.copy()
+        if isinstance(rows, Pairings) and penalty >= _LEAST_TO_GUESS:
+            played, skills = np.add(*rows.by_side(rows.count)), self.layout.skills
+            record = 2 * np.arctanh(rows.totals(rows.net_wins)[skills] / (played + 4 * max(penalty, 1)))
+            guess[skills] += record - record.mean()
+        return guess
 
     def at(self, unknowns: Floats, penalty: float) -> Point:
         """`penalty` is each skill's prior precision. A weak prior keeps the effects finite too."""

@@ -28,10 +28,17 @@ def attendance(games: Games) -> csr_array:
 
 def design_matrix(games: Games, average: bool = False) -> csr_array:
     """For two-sided games, a row per match: plus for the first side's players, minus for the second's."""
-    weight = np.tile([1.0, -1.0], len(games))
+    weight = alternating(len(games))
     if len(games.member) > len(weight):
         weight = np.repeat(weight / games.side_size if average else weight, games.side_size)
     return _rows(weight, games.member, games.member_start[::2], games.n_players)
+
+
+def alternating(pairs: int) -> Floats:
+    """1 and -1, so many times."""
+    signs = np.ones(2 * pairs)
+    signs[1::2] = -1
+    return signs
 
 
 def _rows(values: Floats, columns: Ints, row_start: Ints, width: int) -> csr_array:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from skilldesk.domain.games import Floats, Games
+from skilldesk.domain.games import Bools, Floats, Games
 
 Columns = Mapping[str, Floats]
 """By the name of an effect: per match, how much more of it the first side has than the second."""
@@ -21,14 +21,18 @@ class Effect:
     """Adds to a side's strength: its fitted value times the amount of it that the side has."""
 
     name: str
-    amount: Callable[[Games], Floats]
+    amount: Callable[[Games], Floats | Bools]
     """Gives a number per side."""
     option: str | None = None
     """The engine option that turns it off, if there is one."""
 
 
-HOME_ADVANTAGE = Effect("home_advantage", lambda games: games.home.astype(np.float64), option="home")
-EXTRA_PLAYER = Effect("extra_player", lambda games: (games.side_size - 1.0) * (not games.has_even_sides))
+def _extra_players(games: Games) -> Floats | Bools:
+    return np.zeros_like(games.home) if games.has_even_sides else (games.side_size - 1).astype(np.float64)
+
+
+HOME_ADVANTAGE = Effect("home_advantage", lambda games: games.home, option="home")
+EXTRA_PLAYER = Effect("extra_player", _extra_players)
 
 EFFECTS = (HOME_ADVANTAGE, EXTRA_PLAYER)
 
@@ -38,10 +42,11 @@ DRAW_ODDS = "draw_odds"
 
 def effect_columns(games: Games, options: Mapping[str, Any]) -> dict[str, Floats]:
     """A column for each of `EFFECTS`, for two-sided games. It is all 0 if `options` turns the effect off."""
-    columns = {}
+    columns = dict.fromkeys((effect.name for effect in EFFECTS), np.zeros(len(games)))
     for effect in EFFECTS:
-        amount, is_on = effect.amount(games), effect.option is None or options.get(effect.option, True)
-        columns[effect.name] = amount[::2] - amount[1::2] if is_on else np.zeros(len(games))
+        is_on = effect.option is None or options.get(effect.option, True)
+        if is_on and (amount := effect.amount(games)).any():
+            columns[effect.name] = np.subtract(amount[::2], amount[1::2], dtype=np.float64)
     return columns
 
 

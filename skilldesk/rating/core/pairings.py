@@ -1,37 +1,42 @@
 """Singles merged into one row for each pair of players and each setting of the effects, such as the ground.
 
 A long archive repeats its pairings, so this shortens every later step. The merged rows are the edges of a
-graph, and their curvature is that graph's Laplacian.
+graph, and their curvature is that graph's Laplacian. Working on the graph is about three times as quick as
+multiplying by a matrix with a row for each edge.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from skilldesk.domain.games import Floats, Games
-from skilldesk.rating.core.effects import Columns
-from skilldesk.rating.core.solve import Rows
+from skilldesk.domain.games import Floats, Games, Ints
+from skilldesk.rating.core.design import alternating, with_columns, with_values
+from skilldesk.rating.core.effects import Columns, Layout
+from skilldesk.rating.core.solve import Rows, Squares
 
 
 @dataclass(frozen=True, eq=False)
 class Pairings:
     """Arrays have an entry per merged row. The player with the lower index is the first side."""
 
-    design: csr_array
-    """A column per player: 1 for the first side and -1 for the second."""
-    effects: Columns
+    layout: Layout
+    edges: csr_array
+    """A player-by-player matrix with one stored entry for each row, in the rows' order."""
+    transposed: csc_array
+    effects: dict[int, Floats]
+    """The columns of the effects that occur, by their places among the unknowns."""
     count: Floats
     net_wins: Floats
     """The first side's wins less its losses."""
 
     @classmethod
-    def of(cls, games: Games, effects: Columns, outcome: Floats) -> Self | None:
+    def of(cls, games: Games, layout: Layout, columns: Columns, outcome: Floats) -> Self | None:
         """None unless every match is an unweighted singles, and every effect is -1, 0 or 1 in it."""
-        names, effects = list(effects), {name: column for name, column in effects.items() if column.any()}
-        bits = games.n_players.bit_length()
+        effects = {layout.index(name): column for name, column in columns.items() if column.any()}
+        n, bits = games.n_players, games.n_players.bit_length()
         key_bits = 2 * (bits + len(effects) + 1)
         if len(games.member) > 2 * len(games) or key_bits > 62 or games.givens.weight is not None:
             return None
@@ -40,8 +45,8 @@ class Pairings:
         # Each match is packed into one integer, so that one sort brings equal rows together: the two
         # players, then two bits for each effect, and two for the outcome.
         one, other = games.member[::2], games.member[1::2]
-        flip = np.where(one > other, np.int8(-1), np.int8(1))
-        key: Any = np.minimum(one, other).astype(np.int32 if key_bits < 32 else np.int64)
+        flip = 1 - 2 * (one > other).view(np.int8)
+        key: Any = np.minimum(one, other, dtype=np.int32 if key_bits < 32 else np.int64)
         key <<= bits
         key |= np.maximum(one, other)
         for column in (*effects.values(), outcome):
@@ -51,44 +56,79 @@ class Pairings:
         net = np.cumsum((key & 3) - 1, dtype=key.dtype)
         key >>= 2
         last = np.flatnonzero(np.r_[key[1:] != key[:-1], True])
-        key, rows = key[last], len(last)
-        merged = {name: (key >> 2 * (len(effects) - 1 - at) & 3) - 1.0 for at, name in enumerate(effects)}
-        merged = {name: merged.get(name, np.zeros(rows)) for name in names}
-        key >>= 2 * len(effects)
-        players = np.column_stack([key >> bits, key & ((1 << bits) - 1)]).astype(np.int32).ravel()
-        row_start = np.arange(0, 2 * rows + 1, 2, dtype=np.int32)
-        design = csr_array((np.tile([1.0, -1.0], rows), players, row_start), shape=(rows, games.n_players))
-        return cls(design, merged, np.diff(last, prepend=-1.0), np.diff(net[last], prepend=0.0))
+        key, count = key.take(last), _steps(last, -1)
+        for at in reversed(effects):
+            effects[at] = (key & 3) - 1.0
+            key >>= 2
+        first_row = np.searchsorted(key, np.arange(n + 1, dtype=key.dtype) << bits).astype(np.int32)
+        key &= (1 << bits) - 1
+        edges = csr_array((count, key.astype(np.int32, copy=False), first_row), shape=(n, n))
+        return cls(layout, edges, edges.T, effects, count, _steps(net.take(last), 0))
 
     @cached_property
-    def _edges(self) -> csr_array:
-        """A player-by-player matrix with one stored entry for each row, in the rows' order."""
-        players, n = self.design.indices, self.design.shape[1]
-        starts = np.searchsorted(players[::2], np.arange(n + 1, dtype=players.dtype)).astype(np.int32)
-        return csr_array((self.count, players[1::2].copy(), starts), shape=(n, n))
+    def design(self) -> csr_array:
+        """Turns the unknowns into the first side's lead."""
+        layout, edges, rows = self.layout, self.edges, len(self.count)
+        first = np.arange(layout.n_skills, dtype=np.int32).repeat(np.diff(edges.indptr))
+        row_start = np.arange(0, 2 * rows + 1, 2, dtype=np.int32)
+        parts = alternating(rows), np.column_stack([first, edges.indices]).ravel(), row_start
+        columns = (self.effects.get(at, np.zeros(rows)) for at in range(layout.n_skills, layout.size))
+        return with_columns(csr_array(parts, shape=(rows, layout.n_skills)), *columns)
 
-    def curvature(self, design: csr_array, weight: Floats) -> Rows:
-        """`Rows(design, weight)`, where `design` is this one with the effects' columns on its right."""
-        edges = self._edges
-        weighted = csr_array((weight, edges.indices, edges.indptr), shape=edges.shape)
-        return _Laplacian(design, weight, weighted, weighted.T)
+    def leads(self, unknowns: Floats) -> Floats:
+        """`design @ unknowns`."""
+        leads = unknowns[self.layout.skills].repeat(np.diff(self.edges.indptr))
+        leads -= unknowns.take(self.edges.indices, mode="clip")
+        for at, column in self.effects.items():
+            leads += unknowns[at] * column
+        return leads
+
+    def totals(self, values: Floats) -> Floats:
+        """`design.T @ values`."""
+        totals = np.zeros(self.layout.size)
+        totals[self.layout.skills] = np.subtract(*self.by_side(values))
+        for at, column in self.effects.items():
+            totals[at] = column @ values
+        return totals
+
+    def by_side(self, values: Floats) -> tuple[Floats, Floats]:
+        """Each player's total of these values as the first side, and as the second."""
+        ones = np.ones(self.layout.n_skills)
+        return with_values(self.edges, values) @ ones, with_values(self.transposed, values) @ ones
+
+    def curvature(self, weight: Floats, last: Floats | None = None) -> Squares:
+        """`Rows(design, weight)`, with `last` as the design's last column if it is given."""
+        rows = self if last is None else replace(self, effects=self.effects | {self.layout.size - 1: last})
+        return _Laplacian(rows, weight, with_values(self.edges, weight), with_values(self.transposed, weight))
+
+
+def _steps(totals: Ints, before: int) -> Floats:
+    """What each of these running totals adds to the last."""
+    steps = np.empty(len(totals))
+    steps[0] = totals[0] - before
+    np.subtract(totals[1:], totals[:-1], out=steps[1:])
+    return steps
 
 
 @dataclass(frozen=True, eq=False)
-class _Laplacian(Rows):
-    """Multiplies by the weighted graph of who met whom, which is three times quicker than by the rows."""
-
+class _Laplacian:
+    pairings: Pairings
+    weight: Floats
     edges: csr_array
     transposed: csc_array
+
+    @property
+    def design(self) -> csr_array:
+        return self.pairings.design
 
     @cached_property
     def _parts(self) -> tuple[Floats, Floats]:
         """Each player's total weight, and the curvature's columns for the effects."""
-        n, size = self.edges.shape[0], self.design.shape[1]
-        border = np.zeros((size, size - n))
-        if self.design.nnz > 2 * self.design.shape[0]:
-            border = super().times(np.eye(size, size - n, -n))
-        return self.edges @ np.ones(n) + self.transposed @ np.ones(n), border
+        pairings, layout = self.pairings, self.pairings.layout
+        border = np.zeros((layout.size, len(layout.names)))
+        for at, column in pairings.effects.items():
+            border[:, at - layout.n_skills] = pairings.totals(self.weight * column)
+        return np.add(*pairings.by_side(self.weight)), border
 
     def times(self, columns: Floats) -> Floats:
         degree, border = self._parts
@@ -102,3 +142,10 @@ class _Laplacian(Rows):
     def diagonal(self) -> Floats:
         degree, border = self._parts
         return np.concatenate([degree, border[len(degree) :].diagonal()])
+
+    def noise(self, random: np.random.Generator, count: int) -> Floats:
+        return Rows(self.design, self.weight).noise(random, count)
+
+    def dense(self) -> Floats:
+        (degree, border), met = self._parts, self.edges.toarray()
+        return np.block([[np.diag(degree) - met - met.T, border[: len(degree)]], [border.T]])

@@ -86,9 +86,21 @@ class Curvature(Protocol):
         """The matrix as an array, or None if building it would take too long."""
 
 
+class Squares(Curvature, Protocol):
+    """The curvature of a weighted sum of squares: design' diag(weight) design."""
+
+    @property
+    def design(self) -> csr_array: ...
+
+    @property
+    def weight(self) -> Floats: ...
+
+    def dense(self) -> Floats: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """The curvature of a weighted sum of squares, kept as its factors: design' diag(weight) design."""
+    """`Squares`, kept as its factors."""
 
     design: csr_array
     weight: Floats
@@ -205,7 +217,7 @@ class Precision:
         note = f"With this much data the ranges are approximate: they come from {_DRAWS} seeded draws."
         return Intervals(rating - reach, rating + reach, note if self.covariance is None else "")
 
-    def leverage(self, rows: Rows) -> Floats:
+    def leverage(self, rows: Squares) -> Floats:
         """How far each of these rows of the data pulls its own fitted value, from 0 to 1.
         On a large problem each rating is taken to be independent of the others."""
         design = rows.design

@@ -44,7 +44,7 @@ from skilldesk.rating.core.engine import (
 )
 from skilldesk.rating.core.pairings import Pairings
 from skilldesk.rating.core.sampling import MOST_FACTORISED
-from skilldesk.rating.core.solve import Precision, Rows
+from skilldesk.rating.core.solve import Precision, Rows, Squares
 from skilldesk.rating.ridge.margins import bounded
 from skilldesk.rating.ridge.regression import EXACT_SIZE, HeldOut, Regression, Spectrum
 
@@ -74,7 +74,7 @@ _OUTCOMES = "No match has a margin, so a win counts as +1, a draw as 0 and a los
 @dataclass(frozen=True, eq=False)
 class RidgeFit(Fit):
     regression: Regression
-    rows: Rows
+    rows: Squares
     residuals: Floats
     """Per match, the margin less the fitted margin, times the root of its weight."""
     margins: Floats
@@ -251,8 +251,8 @@ def _fit(games: Games, options: Options, tick: Tick, start: Fit | None) -> Ridge
     known = players @ games.head_start + effects_lead(held, amounts)
     regression = _regression(games, with_columns(players, *columns.values()), layout, target, known)
     tick(0.05)
-    if pairings := Pairings.of(games, columns, np.zeros(len(games))):
-        rows = pairings.curvature(with_columns(pairings.design, *pairings.effects.values()), pairings.count)
+    if pairings := Pairings.of(games, layout, columns, np.zeros(len(games))):
+        rows = pairings.curvature(pairings.count)
     elif _is_hurried(games):
         rows = Rows(regression.design, np.ones(len(games)))
     else:

@@ -21,7 +21,7 @@ from skilldesk.rating.core.effects import (
 )
 from skilldesk.rating.core.engine import ErrorCurve
 from skilldesk.rating.core.sampling import covariance_root
-from skilldesk.rating.core.solve import Precision, Rows, conjugate_gradients
+from skilldesk.rating.core.solve import Precision, Rows, Squares, conjugate_gradients
 
 EXACT_SIZE = 2500
 """With up to this many players, or matches, the leave-one-out error is exact. The decomposition cannot be
@@ -91,7 +91,7 @@ class Regression:
     def prior(self, penalty: float) -> Floats:
         return np.append(np.full(self.n_players, penalty), np.full(len(self.layout.names), 1e-9))
 
-    def solve(self, rows: Rows, penalty: float, tick: Tick = no_tick) -> Floats:
+    def solve(self, rows: Squares, penalty: float, tick: Tick = no_tick) -> Floats:
         """By conjugate gradients: the ratings, then the effects."""
         pulled: Floats = self.design.T @ self.target
         if penalty:
@@ -124,7 +124,7 @@ class Spectrum:
     """An eigendecomposition of the regression, from which the solution and the leave-one-out error at any
     penalty follow cheaply. The effects, which have no penalty, are projected out first."""
 
-    def __init__(self, regression: Regression, rows: Rows) -> None:
+    def __init__(self, regression: Regression, rows: Squares) -> None:
         self.regression = regression
         design, n = regression.design, regression.n_players
         self._overlap = (design.T @ regression.effects_fit.T)[:n].T
@@ -291,7 +291,7 @@ class HeldOut:
     """Seeded cross-validation for problems too large to decompose. The best penalty is the ratio of noise to
     the spread of skill, whatever the number of matches, so holding out a tenth of them hardly moves it."""
 
-    def __init__(self, regression: Regression, rows: Rows) -> None:
+    def __init__(self, regression: Regression, rows: Squares) -> None:
         self._regression, self._rows = regression, rows
         matches = len(regression.target)
         fold = np.random.default_rng(0).integers(_FOLDS, size=matches)

@@ -54,7 +54,9 @@ class _Sides:
 
     @classmethod
     def of(cls, games: Games) -> "_Sides":
-        design = with_columns(side_matrix(games), *(effect.amount(games) for effect in _EFFECTS))
+        design = with_columns(
+            side_matrix(games), *(effect.amount(games).astype(np.float64) for effect in _EFFECTS)
+        )
         transposed, count = design.T, len(games.place)
         matches = csr_array((np.ones(count), np.arange(count), games.side_start))
         return cls(design, transposed, with_values(transposed, design.data**2), matches)
