@@ -89,6 +89,7 @@ _STYLES = {
         QTableView::item {{ padding: 0 4px; }}
         QHeaderView::section {{ background: {base}; color: {muted}; padding: 4px 7px;
             border: none; border-bottom: 1px solid {line}; }}
+        QHeaderView, QTableCornerButton::section {{ background: {base}; border: none; }}
         QScrollBar {{ background: {base}; }}
         QScrollBar:vertical {{ width: 12px; }}
         QScrollBar:horizontal {{ height: 12px; }}
@@ -122,8 +123,8 @@ def colour(name: str) -> QColor:
 
 
 def series_colour(index: int, alpha: int = 255) -> QColor:
-    """One of the colours of charts, which suit both looks."""
-    found = QColor(SERIES[index % len(SERIES)])
+    """One of the colours of charts, a little brighter in the dark look."""
+    found = QColor(SERIES[index % len(SERIES)]).lighter(122 if _is_dark() else 100)
     found.setAlpha(alpha)
     return found
 

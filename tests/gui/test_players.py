@@ -8,7 +8,7 @@ from tests.gui.driver import cells, dismiss_message, settle
 def test_a_profile_leads_to_the_matches_against_an_opponent(club, show, use):
     page = show(club, "Players")
     use("'bob")
-    assert (page.name.text(), page.card.figures["Played"].text(), page.card.form.letters) == (
+    assert (page.name.text(), page.card.figures["Played"].text(), "".join(page.card.form.marks)) == (
         "Bob",
         "3",
         "LLL",
@@ -115,6 +115,16 @@ def test_a_teams_page_marks_wins_and_losses_and_counts_titles(window, archive):
     settle(window)
     page = window.page
     assert (page.name.text(), page.players.search.placeholderText()) == ("Leeds", "Search teams")
-    assert [page.outcomes.letter(row) for row in range(2)] == ["L", "W"]
+    assert [page.outcomes.marks(row) for row in range(2)] == [["L"], ["W"]]
     assert (page.card.figures["Titles"].text(), page.card.figures["Drawn"].isVisible()) == ("1", False)
     assert [list(row[:2]) for row in page.events.table.rows] == [["Cup 2021", ""], ["Cup 2020", "Champion"]]
+
+
+def test_races_show_places_and_no_losses(window, archive):
+    archive.add("Bob > Ann > Cy", "Bob > Cy > Ann", event="Sprints", sport="ranking")
+    window.show_archive(archive, "Players")
+    settle(window)
+    assert (window.page.card.form.marks, window.page.card.figures["Lost"].isVisible()) == (["2", "3"], False)
+    table = window.show_page("Ratings").table
+    settle(window)
+    assert {"won", "form", "lost"} & set(table.table.keys) == {"won"}

@@ -44,7 +44,7 @@ def test_chances_follow_the_names_typed(window, page):
     expected = page.archive.predict("Ann Lee/Di v Flo/Newbie").forecasts
     assert page.chances.prediction.forecasts == expected
     assert page.chances.figures[0].text() == f"Ann Lee / Di {cards._percent(expected[0].win)}"
-    assert "Expect Ann Lee / Di to win by" in page.chances.sentence.text()
+    assert "expect Ann Lee / Di to win by" in page.chances.sentence.text()
     assert "Newbie counts as a newcomer" in page.chances.warning.text()
     press("Backspace")
     settle(window)
@@ -63,6 +63,12 @@ def test_only_what_suits_the_sport_is_shown_and_the_engine_folds_away(window, pa
     window.workspace.select(Selection("football"))
     settle(window)
     assert not page.teams.isVisible()
+
+
+def test_one_click_tries_the_top_two(window, page):
+    page.chances.answer.buttons["Try the top two"].click()
+    settle(window)
+    assert page.chances.prediction.forecasts[0].sides == (("Ann Lee",), ("Ann Roe",))
 
 
 def test_a_name_that_could_be_two_players_is_not_guessed(window, page):

@@ -86,13 +86,13 @@ def error_chart(curve: ErrorCurve, penalty: float) -> Chart:
         used = np.array([penalty], dtype=np.float64)
         error = np.interp(np.log(used), np.log(curve.penalty), curve.error)
         marks.append(Dots(used, error, colour=ORANGE, size=10))
-        marks.append(Text(used, error, ["in use"], colour=ORANGE, anchor=(0.5, -0.15)))
+        marks.append(Text(used, error, ["in use"], colour=ORANGE, anchor=(-0.2, 0.3)))
     # The error can be huge at small penalties. Showing all of it would flatten the dip that matters.
     lowest = float(curve.error.min())
     room = max(curve.equal_error - lowest, 0.01 * lowest) or 1
     height = room * float(np.clip((curve.error.max() - lowest) / room, 1.2, 3))
     up = Axis("Error", span=(lowest - 0.2 * height, lowest + height))
-    return Chart("Error on unseen matches", Axis("Pull to the average", "log"), up, marks, "x")
+    return Chart("Error on unseen matches", Axis("Penalty", "log"), up, marks, "x")
 
 
 def residuals_chart(scrutiny: Scrutiny, sport: Sport) -> Chart:

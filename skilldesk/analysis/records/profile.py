@@ -41,10 +41,13 @@ class Profile(Tabular):
     match_ids: Ints = field(repr=False)
     outcomes: Ints = field(repr=False)
     """For each of `match_ids`: 0 for a win, 1 for a draw and 2 for a loss."""
+    places: Ints = field(repr=False)
+    """For each of `match_ids`: the place in a finishing order, or 0 for a match of two sides."""
 
-    def outcome_of(self, match_id: int) -> str:
-        """W, D or L, or nothing for a match that is not on the record."""
-        return "".join("WDL"[one] for one in self.outcomes[self.match_ids == match_id].tolist())
+    def marks(self, which: slice | Ints) -> list[str]:
+        """For some of `match_ids`, by index: W, D or L, or the place in a finishing order."""
+        pairs = zip(self.outcomes[which].tolist(), self.places[which].tolist(), strict=True)
+        return [str(place) if place else "WDL"[outcome] for outcome, place in pairs]
 
     @property
     def summary(self) -> str:
@@ -105,6 +108,7 @@ def profile(snapshot: Snapshot, games: Games, player: Player) -> Profile:
         opponents=opponents,
         match_ids=games.match_id,
         outcomes=outcome,
+        places=games.place[own_side] * (games.side_count > 2),
     )
 
 

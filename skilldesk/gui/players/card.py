@@ -25,22 +25,22 @@ _CHIP, _GAP = 19, 3
 
 
 class Form(QWidget):
-    """A lettered chip for each of the latest results."""
+    """A chip for each of the latest results."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.letters = ""
+        self.marks: Sequence[str] = ()
         self.setAccessibleName("Form")
         self.setMinimumSize(QSize(FORM_LENGTH * (_CHIP + _GAP), _CHIP))
 
-    def show_form(self, letters: str) -> None:
-        self.letters = letters
-        self.setAccessibleDescription(" ".join(letters))
+    def show_form(self, marks: Sequence[str]) -> None:
+        self.marks = marks
+        self.setAccessibleDescription(" ".join(marks))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            draw_form(painter, QRectF(self.rect()), self.letters, _CHIP, _GAP)
+            draw_form(painter, QRectF(self.rect()), self.marks, _CHIP, _GAP)
 
 
 class Trend(QWidget):
@@ -135,7 +135,9 @@ class RecordCard(QFrame):
         for figure, text in zip(self.figures.values(), texts, strict=False):
             figure.setText(text)
         self._tiles["Drawn"].setVisible(found.drawn > 0)
-        self.form.show_form(found.form)
+        for title in ("Lost", "Success"):  # In a race nearly everyone loses.
+            self._tiles[title].setVisible(not found.places.any())
+        self.form.show_form(found.marks(slice(-FORM_LENGTH, None)))
 
     def show_titles(self, events: Sequence[str] | None) -> None:
         """None while they are being counted."""

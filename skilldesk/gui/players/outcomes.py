@@ -1,5 +1,6 @@
-"""The margin of a player's list of matches, with a chip for each win, draw and loss."""
+"""The margin of a player's list of matches, with a chip for each win, draw, loss or place."""
 
+import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView
@@ -28,10 +29,12 @@ class Outcomes(QHeaderView):
         self._profile = profile
         self.viewport().update()
 
-    def letter(self, row: int) -> str:
-        ids = self._table.ids
-        return self._profile.outcome_of(ids.item(row)) if self._profile and row < len(ids) else ""
+    def marks(self, row: int) -> list[str]:
+        """One, or none for a match that is not on the record."""
+        if not self._profile or row >= len(self._table.ids):
+            return []
+        return self._profile.marks(np.flatnonzero(self._profile.match_ids == self._table.ids[row]))
 
     def paintSection(self, painter: QPainter, rect: QRect, logicalIndex: int) -> None:
         painter.fillRect(rect, theme.colour("base"))
-        draw_form(painter, QRectF(rect).adjusted(_MARGIN, 0, 0, 0), self.letter(logicalIndex), _CHIP, 0)
+        draw_form(painter, QRectF(rect).adjusted(_MARGIN, 0, 0, 0), self.marks(logicalIndex), _CHIP, 0)

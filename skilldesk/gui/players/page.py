@@ -137,6 +137,7 @@ class PlayersPage(Page):
         self.profile = found
         self.name.setText(found.player.label)
         self.about.setText(about(found))
+        self.about.setVisible(bool(self.about.text()))
         self.card.show_profile(found)
         self.outcomes.show_profile(found)
         self.rating.show_player(found.player.id)

@@ -27,7 +27,7 @@ from skilldesk.domain.errors import InputError, SkillDeskError
 from skilldesk.domain.messages import worded
 from skilldesk.domain.progress import Tick
 from skilldesk.gui import theme
-from skilldesk.gui.basics import ContentOrMessage, button, column, label, named, panel, row
+from skilldesk.gui.basics import ContentOrMessage, Offer, button, column, label, named, panel, row
 from skilldesk.gui.dialogs import ask_files
 from skilldesk.gui.enter.roster import Roster
 from skilldesk.gui.predict.lineup import Lineup
@@ -72,6 +72,10 @@ class _Question(Card):
     def draw(self, prediction: Prediction) -> None:
         raise NotImplementedError
 
+    def offers(self) -> list[Offer]:
+        """Buttons to show while there is no answer."""
+        return []
+
     def use(self, basis: Basis) -> None:
         self.basis = basis
         self.ask()
@@ -96,7 +100,7 @@ class _Question(Card):
 
     def _refuse(self, error: SkillDeskError) -> None:
         self.prediction = None
-        self.answer.show_message(worded(error))
+        self.answer.show_message(worded(error), *self.offers())
 
 
 class ChanceBar(QWidget):
@@ -176,6 +180,16 @@ class ChancesCard(_Question):
         super().use(basis)
         self.details_changed.emit(self._details())
 
+    def offers(self) -> list[Offer]:
+        is_blank = not any(side.list.count() or side.field.text() for side in self.sides)
+        return [("Try the top two", self._name_the_top_two)] if self.basis and is_blank else []
+
+    def _name_the_top_two(self) -> None:
+        assert self.basis
+        self.sides[0].field.setFocus()
+        for side, name in zip(self.sides, self.basis.ratings.board.column("name"), strict=False):
+            side.show_names([str(name)])
+
     def _details(self) -> Details:
         name, value = self.basis and self.basis.forecaster.condition, self.condition.currentData()
         return {name: value} if name and value else {}
@@ -204,7 +218,7 @@ class ChancesCard(_Question):
         if (margin := forecast.margin) is not None:
             lead = lead_in_words(abs(margin), prediction.family)
             favourite = f"{' / '.join(forecast.sides[margin < 0])} " * lead.startswith("to ")
-            words += f" Expect {favourite}{lead}."
+            words += f" On average, expect {favourite}{lead}."
         self.sentence.setText(words)
 
 

@@ -11,12 +11,13 @@ from skilldesk.analysis.ratings.fitting import RatingRequest
 from skilldesk.archive import forecasting
 from skilldesk.domain.errors import CancelledError, InputError, SkillDeskError, TooFewMatchesError
 from skilldesk.domain.words import counted
+from skilldesk.gui import theme
 from skilldesk.gui.basics import ContentOrMessage, Tabs, button, column, label, panel, row
 from skilldesk.gui.page import Page
 from skilldesk.gui.predict.cards import Card, ChancesCard, FixturesCard, TeamsCard
 from skilldesk.gui.predict.scores import ScoresCard
 from skilldesk.gui.ratings.engine_form import EngineForm
-from skilldesk.gui.widgets.browsing import ways_to_start
+from skilldesk.gui.widgets.browsing import tab, ways_to_start
 from skilldesk.gui.widgets.fold import FoldButton
 from skilldesk.gui.workspace import Workspace
 
@@ -33,6 +34,7 @@ class PredictPage(Page):
         self.fold = FoldButton(workspace, "predict_options_open", self.options, "The engine and its options")
         self.chances, self.teams = ChancesCard(workspace), TeamsCard(workspace)
         self._scores_layout = column()
+        self._scores_layout.setContentsMargins(0, theme.SPACING, 0, 0)
         self.fixtures, self._scores_tab = FixturesCard(workspace), panel(self._scores_layout)
         self.scores: ScoresCard | None = None
         lineups = column(self.chances, self.teams, None)
@@ -43,8 +45,8 @@ class PredictPage(Page):
         scrolled.setWidget(panel(lineups))
         self.tabs = Tabs("Questions")
         for title, content, first in (
-            ("L&ine-ups", panel(column(scrolled)), self.chances.sides[0].field),
-            ("Fi&xtures", self.fixtures, self.fixtures.open),
+            ("L&ine-ups", tab(scrolled), self.chances.sides[0].field),
+            ("Fi&xtures", tab(self.fixtures), self.fixtures.open),
             ("Which engine fits &my data?", self._scores_tab, None),
         ):
             if first:
@@ -115,7 +117,8 @@ class PredictPage(Page):
         self.form.show_only_what_suits(ratings.prepared.games)
         games = ratings.prepared.games
         has_partners = len(games.member) > len(games.place)
-        self.teams.setVisible(has_partners or ratings.prepared.declared.noun not in ("team", "fund"))
+        sport = ratings.prepared.declared
+        self.teams.setVisible(has_partners or (sport.noun != "team" and not sport.orders))
         self.basis.setText(f"Forecasts from {counted(len(ratings.prepared.games), 'match')}")
         self.body.show_content()
         for card in (self.chances, self.teams, self.fixtures):

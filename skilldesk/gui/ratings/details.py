@@ -217,7 +217,7 @@ class Diagnostics(Detail):
     doing = "Checking the fit"
 
     def __init__(self, workspace: Workspace) -> None:
-        self.words, self._plots = label(), row()
+        self.words, self._plots = label(), column()
         layout = column(self.words, self._plots)
         layout.setStretch(1, 1)
         super().__init__(workspace, panel(layout))

@@ -103,6 +103,10 @@ class RatingsPage(Page):
         self.table.follow_links(self.workspace.show_record)
         self.table.row_chosen.connect(self._on_row)
         self.table.row_activated.connect(lambda _row: self.workspace.show_player(self._player_id))
+        # Its two plots need the whole height.
+        self.tabs.currentChanged.connect(
+            lambda: self.dots.setHidden(self.tabs.currentWidget() is self.details["Fit"])
+        )
         self.dots.record_clicked.connect(self._show_player)
         self.density.player_clicked.connect(self._show_player)
 

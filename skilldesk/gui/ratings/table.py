@@ -48,6 +48,8 @@ class ShownRatings:
         table = replace(leaderboard_table(board, own_figure=True), notes=board.notes).with_column(_RANK)
         table = table.with_column(_TREND, Lazy(lambda _row: None, range(len(table))))
         table = table.only(*(key for key in _ORDER if key in table.keys))
+        if (ratings.prepared.games.side_count > 2).mean() > 0.5:  # In a race nearly everyone loses.
+            table = table.without("form", "lost")
         records = (ratings.field.won, ratings.field.drawn, ratings.field.lost)
         widest = [int(counts[ratings.shown].argmax()) for counts in records if board.players]
         view = cls(ratings, table, widest)

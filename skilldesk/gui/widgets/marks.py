@@ -8,22 +8,23 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from skilldesk.gui import theme
 
-_COLOURS = {"W": "good", "D": "muted", "L": "error"}
+_COLOURS = {"W": "good", "D": "muted", "L": "error", "1": "good"}
 _LEAST_HEIGHT = 100
 """In rating points, so that a wobble does not look like a rise."""
 
 
-def draw_form(painter: QPainter, room: QRectF, letters: str, chip: int, gap: int) -> None:
+def draw_form(painter: QPainter, room: QRectF, letters: Sequence[str], chip: int, gap: int) -> None:
+    """Each is W, D, L or a place."""
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     font = painter.font()
     font.setBold(True)
-    font.setPixelSize(chip * 3 // 5)
-    painter.setFont(font)
     for at, letter in enumerate(letters):
+        font.setPixelSize(chip * 3 // max(5, 2 * len(letter) + 1))
+        painter.setFont(font)
         square = QRectF(room.left() + at * (chip + gap), room.center().y() - chip / 2, chip, chip)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour(_COLOURS[letter]))
+        painter.setBrush(theme.colour(_COLOURS.get(letter, "muted")))
         painter.drawRoundedRect(square, chip / 5, chip / 5)
         painter.setPen(theme.colour("base"))
         painter.drawText(square, Qt.AlignmentFlag.AlignCenter, letter)
