@@ -9,7 +9,7 @@ import click
 from skilldesk.archive import Archive
 from skilldesk.cli.file_options import read_files, reading_files
 from skilldesk.cli.options import Callback, files_argument, selecting, stacked
-from skilldesk.cli.output import HELD_BACK
+from skilldesk.cli.output import HELD_BACK, progress
 from skilldesk.domain.files import lone_archive
 from skilldesk.domain.records import Selection
 
@@ -23,6 +23,8 @@ def reads_source(callback: Callback) -> Callback:
     ) -> None:
         if lone_archive(sources, len(sources)):
             with Archive(sources[0], read_only=True) as archive:
+                with progress("Loading") as tick:
+                    archive.snapshot(tick)
                 callback(archive=archive, selection=selection, **others)
             return
         with Archive.temporary(sources[0].stem[:50] if len(sources) == 1 else "Results") as archive:
