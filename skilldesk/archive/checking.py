@@ -13,6 +13,7 @@ from skilldesk.sports import SPORTS
 from skilldesk.store import audit
 from skilldesk.store.file.connection import cancellable, driver
 from skilldesk.store.queries.results import save_outcome, stored_results
+from skilldesk.store.sound_copy import sound_copy
 
 
 def check(archive: OpenArchive, tick: Tick = no_tick, *, accepted: bool = False) -> Checkup:
@@ -20,16 +21,16 @@ def check(archive: OpenArchive, tick: Tick = no_tick, *, accepted: bool = False)
 
     Findings that have been marked right are listed only with `accepted`.
     """
-    with audit.sound_copy(archive.database, stage(tick, 0, 0.4)) as copy:
-        broken = tuple(audit.broken_rules(copy, list(SPORTS), stage(tick, 0.4, 0.6)))
-        if broken:  # The rest relies on the rules.
-            return Checkup(False, archive.match_count(), {"broken-rule": len(broken)}, broken)
-        with cancellable(copy, tick, 0.6):
-            results = stored_results(copy)
-    snapshot = archive.snapshot(stage(tick, 0.7, 0.8))
+    with sound_copy(archive.database, stage(tick, 0, 0.6)) as (copy, reading):
+        broken = tuple(audit.broken_rules(copy, list(SPORTS), stage(reading, 0, 0.7)))
+        with cancellable(copy, reading, 0.7):
+            results = [] if broken else stored_results(copy)
+    if broken:  # The rest relies on the rules.
+        return Checkup(False, archive.match_count(), {"broken-rule": len(broken)}, broken)
+    snapshot = archive.snapshot(stage(tick, 0.6, 0.7))
     right = facts.accepted_findings(archive)
     return slips(
-        snapshot, archive.players(), results, archive.matches_by_id, stage(tick, 0.8, 1), right, accepted
+        snapshot, archive.players(), results, archive.matches_by_id, stage(tick, 0.7, 1), right, accepted
     )
 
 

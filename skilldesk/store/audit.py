@@ -3,11 +3,9 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from pathlib import Path
-from typing import Any, Protocol, get_args
+from typing import Any, get_args
 
 from sqlalchemy import JSON
 
@@ -16,15 +14,14 @@ from skilldesk.domain.details import DetailKind
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.findings import MOST_LISTED, Finding
 from skilldesk.domain.names import fold, qualified, spelling
-from skilldesk.domain.progress import Tick, stage
+from skilldesk.domain.progress import Tick
 from skilldesk.domain.results import Rules, Slot
 from skilldesk.domain.stages import Adjustment, StageKind
 from skilldesk.domain.words import listed
 from skilldesk.sports import SPORTS
 from skilldesk.sports.catalogue import declared
 from skilldesk.store.file.connection import cancellable
-from skilldesk.store.file.copies import copied, scratch_file
-from skilldesk.store.file.soundness import has_every_column, require_sound
+from skilldesk.store.file.soundness import has_every_column
 from skilldesk.store.models import Base
 
 _IDS = "(SELECT value FROM json_each(:ids))"
@@ -300,24 +297,6 @@ RULES = {
     "round-names": _folded("rounds", within="other.event_id = renamed.event_id"),
 }
 """In the order of mending."""
-
-
-class _Open(Protocol):
-    path: Path
-
-    def source(self) -> AbstractContextManager[sqlite3.Connection]: ...
-
-
-@contextmanager
-def sound_copy(database: _Open, tick: Tick) -> Iterator[sqlite3.Connection]:
-    """A private copy that has no damage. Long queries on it hold up no save."""
-    with (
-        scratch_file("check") as draft,
-        database.source() as source,
-        copied(source, database.path, draft, stage(tick, 0, 0.2)) as copy,
-    ):
-        require_sound(copy, database.path, tick)
-        yield copy
 
 
 def broken_rules(connection: sqlite3.Connection, sports: list[str], tick: Tick) -> Iterator[Finding]:

@@ -1,12 +1,15 @@
 import json
 import random
+import threading
+import time
 from itertools import combinations
 
 import pytest
 
 import skilldesk
 from skilldesk import Event, Rules
-from skilldesk.domain.errors import InputError
+from skilldesk.domain.errors import CancelledError, DamagedArchiveError, InputError
+from skilldesk.store import sound_copy
 from skilldesk.store.audit import RULES
 from tests.safety.files import query, sql
 from tests.safety.freeze import FROZEN
@@ -145,3 +148,31 @@ def test_duplicate_matches_agree_with_comparing_every_pair(archive):
         if one == other and (one[2] == "2020-05-01" or one[3] or later == earlier + 1)
     }
     assert {ids[1] for _kind, ids in found(archive)} == expected
+
+
+def test_damage_that_is_found_late_outranks_what_the_rules_found(archive, monkeypatch):
+    def damaged(*_):
+        rules_done.wait(10)
+        raise DamagedArchiveError("It is damaged.")
+
+    rules_done = threading.Event()
+    monkeypatch.setattr(sound_copy, "require_sound", damaged)
+    with pytest.raises(DamagedArchiveError):
+        archive.check(lambda share: share >= 0.6 and rules_done.set())
+
+
+def test_cancelling_a_check_stops_its_search_for_damage(archive, monkeypatch):
+    def endless(_connection, _name, tick):
+        while True:
+            tick(0)
+            time.sleep(0.001)
+
+    def cancel(share):
+        if share > 0.2:
+            raise CancelledError
+
+    monkeypatch.setattr(sound_copy, "require_sound", endless)
+    before = threading.active_count()
+    with pytest.raises(CancelledError):
+        archive.check(cancel)
+    assert threading.active_count() <= before
