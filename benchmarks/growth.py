@@ -59,7 +59,7 @@ def run():
                 lambda archive: len(archive.find_matches(where={"Surface": "Clay"})),
             ),
             ("Standings of all events", 12_400, lambda archive: archive.standings().players),
-            ("Check", 12_400, lambda archive: archive.check().intact),
+            ("Check", 12_400, lambda archive: archive.check().sound),
         ):
             _afresh(work, tours[3_100])  # The first call imports its libraries.
             large, small = (partial(_afresh, work, tours[size]) for size in (10 * count, count))

@@ -9,7 +9,7 @@ import numpy as np
 
 from skilldesk.archive import browsing, structure
 from skilldesk.archive.base import OpenArchive
-from skilldesk.domain.progress import Tick, no_tick, stage
+from skilldesk.domain.progress import Tick, lent, no_tick, stage
 from skilldesk.domain.records import Match, Selection
 from skilldesk.domain.stages import StageKind
 from skilldesk.presentation.charts.bracket import Bracket
@@ -19,7 +19,7 @@ from skilldesk.presentation.tables import Table
 from skilldesk.tournaments import sheets
 from skilldesk.tournaments.sheets import Honour
 from skilldesk.tournaments.standings import Placing, Standings, in_view
-from skilldesk.tournaments.structure import Group, PlayedStage, Tie, Tournament
+from skilldesk.tournaments.structure import Group, PlayedStage, Tie, Tournament, tournament
 from skilldesk.tournaments.structure.places import group_title
 
 MOST_READ = 3_000
@@ -88,16 +88,18 @@ def standings(
         chosen = played or [one.id for one in snapshot.events_of(selection)]
     else:
         chosen = [archive.event(event).id]
-    totals = partial(browsing.standings, archive, event, selection=selection, tick=stage(tick, 0.6, 1))
-    if view:
-        return _extended(
-            in_view(snapshot, totals(), view), no_champion="This table is only a view of the event."
-        )
-    if len(chosen) != 1 or not keep[of_event == chosen[0]].all():
-        return _extended(totals(), no_champion="A champion is named only for one whole event.")
-    found = structure.tournament(archive, chosen[0], stage(tick, 0.4, 0.6))
-    group = _only_group(found)
-    table = group.standings if group else totals()
+    with lent(stage(tick, 0.5, 1)) as counting:
+        totals = partial(browsing.standings, archive, event, selection=selection, tick=counting)
+        if view:
+            return _extended(
+                in_view(snapshot, totals(), view), no_champion="This table is only a view of the event."
+            )
+        if len(chosen) != 1 or not keep[of_event == chosen[0]].all():
+            return _extended(totals(), no_champion="A champion is named only for one whole event.")
+        records = structure.records(archive, [archive.event(chosen[0])], stage(tick, 0.4, 0.5), counting)
+        found = tournament(next(records))
+        group = _only_group(found)
+        table = group.standings if group else totals()
     if found.by_hand or not group:
         table = _in_final_order(table, found)
     is_record = found.source == "none" and not found.by_hand

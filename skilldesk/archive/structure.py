@@ -10,7 +10,7 @@ import numpy as np
 from skilldesk.archive import tables
 from skilldesk.archive.base import OpenArchive
 from skilldesk.domain.games import Games
-from skilldesk.domain.progress import Tick, no_tick, stage
+from skilldesk.domain.progress import Tick, lent, no_tick, stage
 from skilldesk.domain.records import Event, Selection
 from skilldesk.domain.results import Slot
 from skilldesk.domain.snapshot import Snapshot
@@ -39,7 +39,11 @@ def tournaments(
             snapshot.games.event[snapshot.mask(selection)], minlength=max(snapshot.events, default=0) + 1
         )
         events = [one for one in events if played[one.id]]
-    return map(structure.tournament, records(archive, events, stage(tick, 0.3, 1)))
+    done = 0
+    with lent(lambda _share: tick(0.3 + 0.7 * done / len(events))) as counting:
+        for one in records(archive, events, stage(tick, 0.3, 1), counting):
+            yield structure.tournament(one)
+            done += 1
 
 
 def record(archive: OpenArchive, event: int | str, tick: Tick = no_tick) -> Record:
@@ -47,7 +51,10 @@ def record(archive: OpenArchive, event: int | str, tick: Tick = no_tick) -> Reco
     return next(records(archive, [archive.event(event)], tick))
 
 
-def records(archive: OpenArchive, events: Sequence[Event], tick: Tick = no_tick) -> Iterator[Record]:
+def records(
+    archive: OpenArchive, events: Sequence[Event], tick: Tick = no_tick, counting: Tick = no_tick
+) -> Iterator[Record]:
+    """`counting` is the tick of the events' tables, which are counted when they are first read."""
     snapshot = archive.snapshot(tick)
     games, ids = snapshot.games, [one.id for one in events]
     only = ids[0] if len(ids) == 1 else None
@@ -79,7 +86,7 @@ def records(archive: OpenArchive, events: Sequence[Event], tick: Tick = no_tick)
             snapshot,
             event,
             games if len(own) == len(games) else games.take(own),
-            partial(_table, archive, event),
+            partial(_table, archive, event, tick=counting),
             today,
             stored.get(event.id, ()),
             entries.get(event.id, ()),
@@ -105,6 +112,11 @@ def _editions(archive: OpenArchive, snapshot: Snapshot, today: str, series: str,
 
 
 def _table(
-    archive: OpenArchive, event: Event, games: Games, own: Stage, entries: Sequence[Entry]
+    archive: OpenArchive,
+    event: Event,
+    games: Games,
+    own: Stage,
+    entries: Sequence[Entry],
+    tick: Tick = no_tick,
 ) -> Standings:
-    return tables.group_table(archive, games, event, own, entries)
+    return tables.group_table(archive, games, event, own, entries, tick)

@@ -1,11 +1,12 @@
 """What some rule books ask of a match beyond `Games`. Each part is read only if a table needs it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from skilldesk.domain.games import Bools, Floats, Games, Ints
+from skilldesk.domain.progress import Tick, no_tick
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +18,7 @@ class Scorecards:
     """Per side, what is counted inside its score, for matches that have no text to read it from."""
     overtime: Bools | None = None
     """Per side, likewise."""
+    tick: Tick = field(default=no_tick, kw_only=True)
 
     def texts(self) -> tuple[Sequence[tuple[str, int]], Ints]:
         """Each distinct result with the side, 1 or 2, that it was typed for; and per match, which it has."""

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from skilldesk.domain.games import Bools, Floats, Ints
-from skilldesk.domain.progress import Tick, no_tick
 from skilldesk.domain.scorecards import Scorecards
 from skilldesk.store.database import Database
 from skilldesk.store.file.connection import driver
@@ -26,7 +25,6 @@ _FINISHES = """
 @dataclass(frozen=True, eq=False)
 class StoredCards(Scorecards):
     database: Database = field(kw_only=True)
-    tick: Tick = field(default=no_tick, kw_only=True)
 
     def texts(self) -> tuple[Sequence[tuple[str, int]], Ints]:
         known, index = {("", 1): 0}, np.zeros(len(self.games), dtype=np.int64)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import starmap
 
 import numpy as np
 
@@ -16,10 +17,25 @@ from skilldesk.tournaments.tally import DRAWN, LOST, WON, Tally
 
 NO_RESULT = 3
 """A fourth outcome, where a void match earns points."""
+_TEXTS_PER_TICK = 2_000
 
 
 def first_given(*points: float | None) -> float:
     return next((one for one in points if one is not None), 0)
+
+
+@lru_cache(4)
+def _reader(sport: Sport, rules: Rules) -> Callable[[str, int], tuple[float, float, float]]:
+    """Gives overtime and each side's games. It remembers, since a table is counted again after every save."""
+
+    @lru_cache(1 << 17)
+    def read(text: str, view: int) -> tuple[float, float, float]:
+        with suppress(InputError):  # A text that is no score tells nothing more than the places do.
+            outcome = read_result(sport, text, rules, view=view)
+            return outcome.overtime, *(outcome.games or (np.nan, np.nan))
+        return False, np.nan, np.nan
+
+    return read
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,11 +193,14 @@ class Earnings:
     def _as_typed(self) -> tuple[Bools, Floats]:
         """Whether the match went to overtime, and the games won. Each distinct result is read once."""
         texts, text = self.cards.texts()
-        overtime, won = np.zeros(len(texts), dtype=np.bool_), np.full((len(texts), 2), np.nan)
-        for index, (result, view) in enumerate(texts):
-            with suppress(InputError):  # A text that is no score tells nothing more than the places do.
-                outcome = read_result(self.sport, result, self.rules, view=view)
-                overtime[index], won[index] = outcome.overtime, outcome.games or np.nan
+        # Lists of tie-breaks and of points have no say in a score, and might not hash.
+        read = _reader(self.sport, replace(self.rules, tie_breaks=None, place_points=None))
+        told: list[tuple[float, float, float]] = []
+        for first in range(0, len(texts), _TEXTS_PER_TICK):
+            self.cards.tick(first / len(texts))
+            told += starmap(read, texts[first : first + _TEXTS_PER_TICK])
+        figures = np.array(told)
+        overtime, won = figures[:, 0] > 0, figures[:, 1:]
         games, paired = self.tally.games, self.tally.field == 2
         second = np.arange(len(games.place)) > games.side_start[games.side_match]
         text = text[games.side_match]
