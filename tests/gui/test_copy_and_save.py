@@ -5,11 +5,12 @@ from xml.etree import ElementTree
 
 import pyqtgraph as pg
 import pytest
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QTableView, QTabWidget, QTreeView
 
 from skilldesk.gui.pages import PAGES
-from skilldesk.gui.widgets import plot
+from skilldesk.gui.widgets import plot_saving
 from skilldesk.gui.widgets.tables import TableView
 from tests.gui.driver import press, settle
 from tests.support import awkward_club
@@ -42,9 +43,14 @@ def check_copy(table):
 def check_save(view, folder, monkeypatch):
     for path in (folder / "plot.png", folder / "plot.svg"):
         path.unlink(missing_ok=True)
-        monkeypatch.setattr(plot, "ask_new_file", lambda *_asked, path=path: path)
-        next(action for action in view.actions() if "PNG" in action.text()).trigger()
-    assert QImage(folder / "plot.png").size() == view.size() * 2
+        monkeypatch.setattr(plot_saving, "ask_new_file", lambda *_asked, path=path: path)
+        next(action for action in view.actions() if action.text().startswith("Save")).trigger()
+        QApplication.activeModalWidget().submit()
+    assert QImage(folder / "plot.png").size() == QSize(1600, 1000)
+    view.window().activateWindow()
+    next(action for action in view.actions() if action.text() == "Copy the numbers").trigger()
+    assert len(QApplication.clipboard().text().splitlines()) > 1
+    settle(view.window())
     assert len(list(ElementTree.parse(folder / "plot.svg").iter())) > 10
 
 

@@ -256,6 +256,15 @@ def test_the_ryder_cup_needs_no_sideways_scrolling(window, archive):
     assert why.rowHeight(1) > why.rowHeight(0) > 2 * why.fontMetrics().height()
 
 
+def test_an_explanation_gives_a_tennis_score_from_the_winners_view(window, archive):
+    archive.add(
+        "Bob v Ann 3-6 2-6", "Ann beat Cy 6-1 6-0", "Bob beat Cy 7-5 6-4", event="Open", sport="tennis"
+    )
+    told = ratings_page(window, archive).why.table.table
+    assert set(told.cells("result")) == {"Ann beat Bob 6-3 6-2", "Ann beat Cy 6-1 6-0"}
+    assert all(words.endswith("% of the games") for words in told.cells("expectation"))
+
+
 def test_the_answer_comes_first_and_options_stay_open_for_those_who_open_them(window, page):
     assert page.options.isHidden()
     assert page.table.table.keys[:6] == ["rank", "name", "scale", "range", "trend", "form"]

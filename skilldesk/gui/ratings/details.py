@@ -32,7 +32,7 @@ from skilldesk.gui.widgets.plot import Plot
 from skilldesk.gui.workspace import Workspace
 from skilldesk.presentation.cells import Kind, link
 from skilldesk.presentation.tables import Table
-from skilldesk.presentation.wording import score_of
+from skilldesk.presentation.wording import score_of, winner_first
 from skilldesk.rating.core.engine import ErrorCurve
 
 Listing = tuple[Table, Sequence[Happening]]
@@ -108,7 +108,8 @@ class MatchList(Detail):
         table, told = self.listing(ratings, stage(tick, 0, 0.9))
         ids = [one.match_id for one in told if one.unscored]
         scores = {
-            one.id: score_of(one) for one in self.workspace.archive.matches_by_id(ids, stage(tick, 0.9, 1))
+            one.id: score_of(winner_first(one))
+            for one in self.workspace.archive.matches_by_id(ids, stage(tick, 0.9, 1))
         }
         results = [
             link(f"{one.unscored} {score}", Kind.MATCH, one.match_id)

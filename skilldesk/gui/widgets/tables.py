@@ -30,6 +30,7 @@ MAX_COPIED_ROWS = 100_000
 ROWS_MEASURED = 40
 MAX_COLUMN_WIDTH = 340
 PADDING = 20
+_MOST_SLACK = 160
 TIGHTEST = 0.7
 """Text is cut short to fit the view, unless it would lose more than this leaves and the view can scroll."""
 
@@ -266,13 +267,18 @@ class TableView(QTableView):
         if len(widths) != len(stretchy):
             return
         text_width = sum(width for width, stretches in zip(widths, stretchy, strict=True) if stretches)
-        scale = 1 + (self.viewport().width() - sum(widths)) / max(text_width, 1)
+        spare = self.viewport().width() - sum(widths)
+        # In a wide window all columns share the room, so that a name stays near its numbers.
+        each = max(spare - max(text_width, _MOST_SLACK), 0) // max(stretchy.count(False), 1)
+        scale = 1 + (spare - each * stretchy.count(False)) / max(text_width, 1)
         if scale < TIGHTEST and self.horizontalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff:
             scale = 1
         texts = [width for width, stretches in zip(widths, stretchy, strict=True) if stretches]
         widest = _widest(texts, text_width * scale)
         for section, (width, stretches) in enumerate(zip(widths, stretchy, strict=True)):
-            self.setColumnWidth(section, int(min(width * max(scale, 1), widest)) if stretches else width)
+            self.setColumnWidth(
+                section, int(min(width * max(scale, 1), widest)) if stretches else width + each
+            )
         self.updateGeometries()
 
     def _offer_sorting(self) -> None:

@@ -47,7 +47,7 @@ class Axis:
         if self.scale == "date":
             return _dates(low, high, per_pixel * _DATE_PIXELS)
         if self.scale == "log":
-            least = 0.7 * per_pixel * apart
+            least = 0.9 * per_pixel * apart
             decades = math.ceil(least) if high - low > 2 else _round_step(least)
             powers = _multiples(decades, max(low, -300), min(high, 300))
             return [(power, f"{float(f'{10.0**power:.3g}'):,g}") for power in powers]
