@@ -196,7 +196,7 @@ SCHEDULES = {"random": _anyone, "busy": _busy, "ladder": _ladder, "groups": _gro
 
 
 def _dates(years: Floats) -> Ints:
-    day = FIRST_DAY + (years * 365.25).astype(np.int64)
+    day = FIRST_DAY + (years * 365.25).astype(np.int64).astype("timedelta64[D]")
     month = day.astype("datetime64[M]")
     index = month.astype(np.int64)
     keys: Ints = (1970 + index // 12) * 10_000 + (index % 12 + 1) * 100 + (day - month).astype(np.int64) + 1

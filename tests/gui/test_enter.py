@@ -17,7 +17,7 @@ from skilldesk.gui.enter.dialog import edit_match
 from skilldesk.store.file.connection import driver
 from tests.gui.driver import press, settle, type_text
 from tests.gui.entering import enter, front, line_ups, open_event, paste, said
-from tests.support import contents
+from tests.support import contents, moves_an_open_file
 
 
 @pytest.fixture
@@ -246,7 +246,7 @@ def test_a_full_disk_keeps_the_draft(page, archive):
     assert archive.match_count() == saved + 1
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be replaced")
+@moves_an_open_file
 def test_a_replaced_file_keeps_the_draft_until_it_is_reopened(page, window, archive, tmp_path):
     shutil.copy(archive.path, tmp_path / "synced").replace(archive.path)
     enter("an bo 10-1")

@@ -1,6 +1,7 @@
 import sys
 import threading
 import time
+from contextlib import nullcontext
 
 import pytest
 from PySide6.QtCore import Qt
@@ -17,7 +18,7 @@ from tests.gui.driver import dismiss_message, press, settle, type_text
 from tests.gui.entering import front, line_ups, open_event
 from tests.gui.walk import Walk
 from tests.safety.files import add_revision, club, count, damage, no_room_beyond, sql
-from tests.support import win
+from tests.support import moves_an_open_file, win
 
 DRAFT = "an/bo ca/da 10-7"
 
@@ -55,9 +56,9 @@ def click_fix(dialog, window):
     [
         ("read-only", "read-only", "Work on a copy…"),
         ("full", "disk is full", "Work on a copy…"),
-        ("deleted", "deleted", "Work on a copy…"),
-        ("moved", "moved", "Find it…"),
-        ("replaced", "replaced", "Open it again"),
+        pytest.param("deleted", "deleted", "Work on a copy…", marks=moves_an_open_file),
+        pytest.param("moved", "moved", "Find it…", marks=moves_an_open_file),
+        pytest.param("replaced", "replaced", "Open it again", marks=moves_an_open_file),
     ],
 )
 def test_the_draft_outlasts_a_fault_and_is_saved_by_the_way_on(
@@ -72,7 +73,7 @@ def test_the_draft_outlasts_a_fault_and_is_saved_by_the_way_on(
         "moved": lambda: archive.path.rename(chosen),
         "replaced": lambda: archive.backup(chosen).rename(archive.path),
     }[fault]()
-    with no_room_beyond(20_000 if fault == "full" else 2**40):
+    with no_room_beyond(20_000) if fault == "full" else nullcontext():
         press("Return")
     assert page.editor.line.text() == DRAFT
     window.banner.look()

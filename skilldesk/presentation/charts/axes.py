@@ -72,11 +72,11 @@ def _multiples(step: float, low: float, high: float) -> list[float]:
 def _dates(low: float, high: float, least: float) -> Ticks:
     unit, days, shown = _YEARS if least > 165 else _MONTHS if least > 14 else _DAYS
     ends = np.clip([low, high], _FIRST_DAY, _LAST_DAY)
-    first, last = ends.astype("int64").astype("M8[D]").astype(f"M8[{unit}]")
+    first, last = ends.astype("int64").astype("M8[D]").astype(f"M8[{unit}]").astype("int64")
     periods = np.arange(first, last + 1)
     # Counting from a fixed date keeps the ticks still while the plot is dragged.
     step = math.ceil(least / days)
     step, zero = (round(_round_step(step)), 1970) if unit == "Y" else (step, 0)
-    starts = periods[(periods.astype("int64") + zero) % step == 0].astype("M8[D]")
+    starts = periods[(periods + zero) % step == 0].astype(f"M8[{unit}]").astype("M8[D]")
     starts = starts[starts.astype(float) >= low]
     return [(float(day.astype(float)), day.item().strftime(shown).lstrip("0")) for day in starts]
