@@ -51,7 +51,7 @@ class StreakySmoother(Smoother):
         return form.diagonal + seen, streak.diagonal + seen, seen, form.off, streak.off
 
     def _narrowing(self) -> Floats:
-        return self._form.step * self._streak.step / (self._pivots[::2] * self._pivots[1::2])
+        return np.asarray(self._form.step * self._streak.step / (self._pivots[::2] * self._pivots[1::2]))
 
     def _solve_both(self, evidence: Floats) -> tuple[Floats, Floats]:
         from scipy.linalg import blas
