@@ -185,7 +185,11 @@ def _apply() -> None:
         widget.setStyleSheet("")
     QApplication.setPalette(palette)
     palette.setColor(QPalette.ColorRole.Window, QColor(colours["outline"]))
+    # The field with the focus must then be brighter still.
+    fields = QPalette(palette)
+    fields.setColor(QPalette.ColorRole.Highlight, QColor(colours["link"]))
+    fields.setColor(QPalette.ColorRole.HighlightedText, QColor(colours["base"]))
     for kind in _OUTLINED:
-        QApplication.setPalette(palette, kind)  # type: ignore[arg-type]
+        QApplication.setPalette(palette if kind == "QListWidget" else fields, kind)  # type: ignore[arg-type]
     for widget in styled:
         _style(widget, widget.property("role"))

@@ -125,6 +125,8 @@ class MatchForm(QFrame):
         self.result = Field("Result")
         self.result.setMinimumWidth(80)
         self.winner, self.ground = choice_box("Winner", 11), choice_box("Ground", 12)
+        for box in (self.winner, self.ground):
+            box.setMinimumWidth(90)  # They give way, so that a wider font still fits a small screen.
         self.winner.addItems(list(_WINNERS.values()))
         self.ground.addItems([""] * len(_GROUNDS))
         self.more = button("&Add side", self._add_side, "For a race or other finishing order")

@@ -77,7 +77,7 @@ class EnterPage(Page):
         self._restore()
 
     def _lay_out(self) -> None:
-        self.events = choice_box("Event", 16)
+        self.events = choice_box("Event", 8)
         self.events.setPlaceholderText("No event yet")
         self.when = WhenFields()
         checks, players = partial(Checks, self.archive), self._event_players

@@ -6,7 +6,7 @@ from functools import partial
 from html import escape
 from typing import Any, cast
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox
 
 from skilldesk.domain.dates import show_date
@@ -72,7 +72,8 @@ class EventsPage(Page):
         )
         draw = button("New tournament…", self._draw, "An event with a draw")
         self.events.offers = (("New event…", self._new), ("New tournament…", self._draw))
-        left = column(self.events, row(new, draw, None))
+        self._makers = panel(row(new, draw, None))
+        left = column(self.events, self._makers)
         actions = (
             command(
                 view, "Enter results", "Ctrl+Return", self._enter, "Type results or fixtures for this event"
@@ -100,6 +101,10 @@ class EventsPage(Page):
     def refresh(self) -> None:
         self.events.refresh()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.view:
+            self.result.setText(_result(self.view))  # It has a colour written into it.
+
     def publishes(self) -> dict[str, Any]:
         if not self.view:
             return {}
@@ -116,6 +121,7 @@ class EventsPage(Page):
 
     def _load(self) -> None:
         self.details.setHidden(self.events.has_nothing)
+        self._makers.setHidden("New event…" in self.events.body.buttons and self.events.has_nothing)
         if (event_id := self.events.current_id) is None:
             self._lane.drop()
             self._clear("")

@@ -17,7 +17,7 @@ from skilldesk.gui.players.card import RatingCard, RecordCard, about
 from skilldesk.gui.players.dialog import PlayerDialog
 from skilldesk.gui.players.identity import DuplicatesDialog, MergeDialog, SplitDialog
 from skilldesk.gui.players.outcomes import Outcomes
-from skilldesk.gui.widgets.browsing import DetailTabs, command, refusal, side_by_side, tab, title_label
+from skilldesk.gui.widgets.browsing import DetailTabs, Title, command, refusal, side_by_side, tab
 from skilldesk.gui.widgets.listing import ListingView, SearchedList
 from skilldesk.gui.widgets.stacked import without_draws
 from skilldesk.gui.workspace import Workspace
@@ -39,7 +39,7 @@ class PlayersPage(Page):
         self.profile: Profile | None = None
         empty = "No players yet. They appear as you type results on the Enter page."
         self.players = SearchedList(self, workspace, "players", self._find, empty)
-        self.name, self.about, self.card = title_label(), label(role="muted"), RecordCard()
+        self.name, self.about, self.card = Title(), label(role="muted"), RecordCard()
         self.rating = RatingCard(workspace)
         self.matches = MatchPanel(workspace, "No matches yet.", hidden=("id", "round", "notes"))
         self.outcomes = Outcomes(self.matches.table)

@@ -99,7 +99,6 @@ class SiteDialog(FormDialog):
             label("SkillDesk writes a folder of linked pages, which you copy to any web host.", "muted")
         )
         self.form.addRow(self._banner())
-        self.form.setVerticalSpacing(theme.SPACING)
         self.add("Club’s &name", "name", self.name)
         self.add("&Logo", "logo", pick, row(pick, self.no_logo, None))
         self.add("&Folder", "folder", self.folder, row(self.folder, browse))

@@ -106,10 +106,6 @@ class Title(QLabel):
         self.setToolTip(tooltip(self.text()) if shown != self.text() else "")
 
 
-def title_label() -> QLabel:
-    return Title()
-
-
 class DetailTabs(Tabs):
     """Alt and a tab's letter go straight to its table."""
 

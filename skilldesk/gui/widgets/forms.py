@@ -53,7 +53,7 @@ class FormDialog(QDialog):
             QShortcut(QKeySequence(keys), self).activated.connect(self.submit)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(*[theme.MARGIN] * 4)
-        self.form.setHorizontalSpacing(theme.SPACING)
+        self.form.setSpacing(8)
         layout.addLayout(self.form, 1)
         layout.addWidget(self.problem)
         layout.addWidget(self.buttons)
@@ -64,6 +64,7 @@ class FormDialog(QDialog):
         self.fields[field] = named(widget, title.replace("&", ""))
         caption = label(title, wrap=False)
         caption.setBuddy(widget)
+        caption.setContentsMargins(0, 0, 3, 0)  # Qt measures “To” kerned, and draws it wider when underlined.
         self.form.addRow(caption, layout or widget)
 
     def save(self) -> None:
