@@ -1,10 +1,13 @@
-"""Names in tables, and the buttons of empty pages, by mouse."""
+"""Names and groups in tables, and the buttons of empty pages."""
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from skilldesk.domain.records import Selection
+from skilldesk.gui.widgets.stacked import TitledRows
+from skilldesk.presentation.columns import Column
+from skilldesk.presentation.tables import Table
 from tests.gui.driver import cells, settle
 from tests.structure.test_champions import GROUPS
 
@@ -67,3 +70,11 @@ def test_groups_stand_apart_beside_the_entry_line_and_teams_have_no_partners(arc
     assert [one.isVisible() for one in page.editor.form.rows[0].fields] == [True, False]
     qtbot.waitUntil(lambda: len(page.beside.standings.table) > 0, timeout=30_000)
     assert cells(page.beside.standings, "Name")[::4] == ["Group A", "Group B"]
+
+
+def test_a_teams_name_heads_stacked_tables_only_if_it_heads_each():
+    def session(first):
+        return Table([Column("first", first), Column("result", "Result")], [("Ann", "1 up")], "Session")
+
+    for teams, headings in ((["USA", "USA"], ["USA", "Result"]), (["USA", "Europe"], ["", "Result"])):
+        assert [one.title for one in TitledRows().stacked(list(map(session, teams))).columns] == headings
