@@ -1,5 +1,6 @@
 """Records, honours, the site, standings, a filter and `check`, with ten times the matches."""
 
+import os
 import random
 from datetime import date, timedelta
 from functools import partial
@@ -8,11 +9,12 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 import skilldesk
 from benchmarks import archives
-from benchmarks.harness import in_turns, within
+from benchmarks.harness import DATA, in_turns, within
 from skilldesk.analysis.history.book import KINDS
 
 ROUNDS = ("R32", "R16", "QF", "SF", "F")
 SURFACES = ("Hard", "Clay", "Grass")
+WTA = DATA / "forecast" / "wta-2008-2019.csv"
 HONOURS = ("champion", "titles")
 
 
@@ -42,27 +44,38 @@ def _afresh(work, path):
         assert work(archive)
 
 
+def _tours(folder, count):
+    for size in (count // 10, count):
+        write_tour(file := folder / f"tour-{size}.csv", size)
+        yield archives.imported(file.stem, file)
+
+
+def _wta(folder):
+    """The first tenth of the real tour's results by date, and all of them."""
+    header, *rows = WTA.read_text("utf-8").splitlines()
+    (tenth := folder / "wta-tenth.csv").write_text(
+        "\n".join([header, *sorted(rows)[: len(rows) // 10]]), "utf-8"
+    )
+    return archives.imported(tenth.stem, tenth), archives.imported(WTA.stem, WTA)
+
+
 def run():
     with TemporaryDirectory() as scratch:
-        tours = {}
-        for count in (3_100, 31_000, 12_400, 124_000):
-            write_tour(file := Path(scratch) / f"tour-{count}.csv", count)
-            tours[count] = archives.imported(file.stem, file)
-        others = [kind for kind in KINDS if kind not in HONOURS]
-        for what, count, work in (
-            ("Records", 12_400, lambda archive: archive.records(*others).records),
-            ("Honours", 12_400, lambda archive: archive.records(*HONOURS).records),
-            ("The site", 3_100, lambda archive: archive.site(mkdtemp(dir=scratch)).written),
-            (
-                "A filter by a detail",
-                12_400,
-                lambda archive: len(archive.find_matches(where={"Surface": "Clay"})),
-            ),
-            ("Standings of all events", 12_400, lambda archive: archive.standings().players),
-            ("Check", 12_400, lambda archive: archive.check().sound),
-        ):
-            _afresh(work, tours[3_100])  # The first call imports its libraries.
-            large, small = (partial(_afresh, work, tours[size]) for size in (10 * count, count))
-            yield within(
-                f"{what}, {10 * count:,} matches", *in_turns(large, small, repeats=2), f"{count:,}", 12
-            )
+        folder = Path(scratch)
+        os.environ["SKILLDESK_HOME"] = str(folder / "home")
+        works = {
+            "Records": lambda archive: archive.records(*(one for one in KINDS if one not in HONOURS)).records,
+            "Honours": lambda archive: archive.records(*HONOURS).records,
+            "The site": lambda archive: archive.site(mkdtemp(dir=scratch)).written,
+            "A filter by a detail": lambda archive: len(archive.find_matches(where={"Surface": "Clay"})),
+            "Standings": lambda archive: archive.standings().players,
+            "Check": lambda archive: archive.check().sound,
+        }
+        pairs = {"the WTA's 32,234": _wta(folder)} if WTA.exists() else {}
+        pairs["31,000 simulated"] = tuple(_tours(folder, 31_000))
+        for what, work in works.items():
+            _afresh(work, pairs["31,000 simulated"][0])  # The first call imports its libraries.
+            for name, paths in pairs.items():
+                repeats = 1 if what in ("Records", "The site") else 3
+                small, large = in_turns(*(partial(_afresh, work, path) for path in paths), repeats=repeats)
+                yield within(f"{what}, {name}", large, small, "a tenth", 12)
