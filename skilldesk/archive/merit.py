@@ -7,6 +7,7 @@ from skilldesk.archive import structure
 from skilldesk.archive.base import OpenArchive
 from skilldesk.domain.errors import AnalysisError
 from skilldesk.domain.games import Games
+from skilldesk.domain.memory import uncollected
 from skilldesk.domain.progress import Tick, no_tick
 from skilldesk.domain.records import Event, Selection
 from skilldesk.domain.results import Rules
@@ -31,9 +32,9 @@ def merit(
     scale = tuple(place_points) if place_points else None
     rules = Rules(preset="grand-prix", place_points=scale, best_results=best_results, units="players")
     rules = checked_rules(rules)
-    found = list(structure.tournaments(archive, selection, tick))
-    orders = {one.event.name: _order(archive, one) for one in found}
-    if not (placed := [order for order in orders.values() if order]):
+    with uncollected():
+        found = [(one.event, _order(archive, one)) for one in structure.tournaments(archive, selection, tick)]
+    if not (placed := [order for _, order in found if order]):
         raise AnalysisError("An order of merit needs final places, and none of these events has them yet.")
     snapshot, sides = archive.snapshot(), [side for order in placed for side in order]
     games = Games.of(
@@ -43,14 +44,14 @@ def merit(
         place=[place for place, _ in sides],
         member=[player for _, players in sides for player in players],
     )
-    series = {one.event.series for one in found}
+    series = {event.series for event, _ in found}
     name = f"{(len(series) == 1 and series.pop()) or counted(len(found), 'event')}: order of merit"
     table = standings(snapshot, games, [Event(0, name, "ranking", rules=rules)], {})
     notes = list(table.notes)
     notes.append(
         f"From the final places in {counted(len(placed), 'event')}. A shared place shares its points."
     )
-    if open_events := [event for event, order in orders.items() if not order]:
+    if open_events := [event.name for event, order in found if not order]:
         notes.append(f"Left out, with no final places: {listed(open_events)}.")
     return replace(table, notes=notes, table=replace(table.table, notes=notes))
 

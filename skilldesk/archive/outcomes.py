@@ -9,6 +9,7 @@ import numpy as np
 
 from skilldesk.archive import browsing, structure
 from skilldesk.archive.base import OpenArchive
+from skilldesk.domain.memory import uncollected
 from skilldesk.domain.progress import Tick, lent, no_tick, stage
 from skilldesk.domain.records import Match, Selection
 from skilldesk.domain.stages import StageKind
@@ -158,10 +159,11 @@ def honours(
     archive: OpenArchive, *, selection: Selection | None = None, tick: Tick = no_tick
 ) -> Records[Honour]:
     """Each event's champion and runner-up, the earliest first. One with no champion says why."""
-    dated = [
-        (max(int(stage.games.date.max(initial=0)) for stage in one.stages), sheets.honour(one))
-        for one in structure.tournaments(archive, selection, tick)
-    ]
+    with uncollected():
+        dated = [
+            (max(int(stage.games.date.max(initial=0)) for stage in one.stages), sheets.honour(one))
+            for one in structure.tournaments(archive, selection, tick)
+        ]
     dated.sort(key=lambda one: (one[1].year or 0, one[0]))
     return Records((one for _, one in dated), sheets.honours_table)
 

@@ -20,6 +20,7 @@ from skilldesk.archive.outcomes import sheets_of
 from skilldesk.archive.structure import tournaments
 from skilldesk.domain.errors import AnalysisError, TooFewMatchesError
 from skilldesk.domain.games import Ints, starts
+from skilldesk.domain.memory import uncollected
 from skilldesk.domain.names import tidy
 from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.domain.records import Match, Selection
@@ -91,7 +92,8 @@ class _Pages:
         self._players = {one.id: one for one in archive.players()}
         self._kept: dict[int, Match] = {}
         self._room = _MOST_KEPT
-        self._tournaments = list(tournaments(archive, selection, stage(tick, 0.1, 0.3)))
+        with uncollected():
+            self._tournaments = list(tournaments(archive, selection, stage(tick, 0.1, 0.3)))
         own_events, played = snapshot.events_in(games), np.bincount(games.event)
         sports = sorted(
             snapshot.sports_of(games),

@@ -11,6 +11,8 @@ from skilldesk.archive import Archive, browsing
 from skilldesk.archive.details import with_details
 from skilldesk.cli.output import as_json, emit, format_option, progress
 from skilldesk.cli.source import reads_source
+from skilldesk.domain.memory import uncollected
+from skilldesk.domain.progress import stage
 from skilldesk.domain.records import Selection
 from skilldesk.presentation.match_table import matches_table
 from skilldesk.presentation.tables import delimited
@@ -39,12 +41,14 @@ def matches(
     archive: Archive, selection: Selection, search: str, show: tuple[str, ...], output_format: str, **who: Any
 ) -> None:
     """List matches in playing order."""
-    with progress("Reading") as tick:
-        ids = archive.find_matches(search, selection=selection, tick=tick, **who)
-        found = archive.matches_by_id(ids.tolist(), tick)
+    with progress("Reading") as tick, uncollected():
+        ids = archive.find_matches(search, selection=selection, tick=stage(tick, 0, 0.05), **who)
+        found = archive.matches_by_id(
+            ids.tolist(), stage(tick, 0.05, 0.85 if output_format == "table" else 1)
+        )
         table = partial(matches_table, details=list(map(archive.snapshot().detail_named, show)))
         if output_format == "table":
-            click.echo(table(found, times=browsing.has_times(archive)).text())
+            click.echo(table(found, times=browsing.has_times(archive)).text(stage(tick, 0.85, 1)))
             return
         # A page at a time, since a million records would not fit in memory.
         pages = iter(lambda: list(islice(found, 1_000)), [])

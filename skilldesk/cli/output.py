@@ -41,7 +41,9 @@ def emit(output_format: str, result: object, tables: Callable[[], Table | Sequen
         for note in shown[0].notes:
             warn(note)
     else:
-        click.echo("\n\n".join(table.text() for table in shown))
+        with progress("Laying out") as tick:
+            text = "\n\n".join(table.text(tick) for table in shown)
+        click.echo(text)
 
 
 def as_json(result: object) -> str:

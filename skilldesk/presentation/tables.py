@@ -16,12 +16,14 @@ from typing import TYPE_CHECKING
 from unicodedata import east_asian_width
 
 from skilldesk.domain.names import tidy
+from skilldesk.domain.progress import Tick, no_tick
 from skilldesk.presentation.cells import Cell
 from skilldesk.presentation.columns import Column, Lazy, Values
 
 if TYPE_CHECKING:
     from skilldesk.domain.games import Bools, Ints
 
+_ROWS_PER_TICK = 5_000
 _DATE_LIKE = re.compile(r"\d\d? ?- ?\d\d?")
 
 
@@ -130,14 +132,16 @@ class Table:
     def shown(self, row: Sequence[Cell]) -> list[str]:
         return [column.show(cell) for column, cell in zip(self.columns, row, strict=True)]
 
-    def text(self) -> str:
+    def text(self, tick: Tick = no_tick) -> str:
         """Aligned for a fixed-width font."""
         lines = [[column.title for column in self.columns]]
-        lines += [
-            [tidy(cell) if not cell.isprintable() else cell for cell in self.shown(row)] for row in self.rows
-        ]
-        aligned = []
+        for done, row in enumerate(self.rows):
+            if not done % _ROWS_PER_TICK:
+                tick(0.7 * done / len(self.rows))
+            lines.append([cell if cell.isprintable() else tidy(cell) for cell in self.shown(row)])
+        aligned: list[list[str]] = []
         for column, cells in zip(self.columns, zip(*lines, strict=True), strict=True):
+            tick(0.7 + 0.3 * len(aligned) / len(self.columns))
             widths = [_width(cell) for cell in cells]
             widest, pad = max(widths), str.ljust if column.number_format is None else str.rjust
             aligned.append(

@@ -9,12 +9,14 @@ import numpy as np
 from skilldesk.analysis.history.feats import FROM, NAME, TO, Chapter, Feat
 from skilldesk.domain.dates import date_key
 from skilldesk.domain.games import Games, Ints
+from skilldesk.domain.memory import uncollected
 from skilldesk.presentation.cells import Kind, link
 from skilldesk.presentation.columns import Column
 from skilldesk.tournaments.structure import Competitor, Tournament
 from skilldesk.tournaments.tally import last_dates
 
 
+@uncollected()
 def title_chapters(games: Games, tournaments: Iterable[Tournament], most: int) -> list[Chapter]:
     """`games` are all of the archive's. A pair's title counts for each of its players."""
     decided = [one for one in tournaments if one.champion]

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, count
 from typing import Literal
 
 import numpy as np
@@ -300,6 +302,9 @@ def _closing_knockout(record: Record, meetings: Meetings, groups: Sequence[Meeti
     cast = cast_of(meetings)
     if len(meetings) > 7 * len(cast) or (not groups and len(cast) < 4):
         return None
+    is_numbered = all(one.label.round.number for one in meetings)
+    if not groups and not is_numbered and len(meetings) < len(cast) - 1:
+        return None  # Too few to lead to one final, and building a bracket to see that takes a while.
     part = _knockout(record, meetings)
     bracket = part.bracket
     assert bracket
@@ -308,7 +313,7 @@ def _closing_knockout(record: Record, meetings: Meetings, groups: Sequence[Meeti
         return part if part.bracket and shapes.is_double(part.bracket) and _may_follow(groups, cast) else None
     if not groups:
         final = bracket.contests[bracket.ends[-1]]
-        numbered = all(one.label.round.number for one in meetings) and final.column > 0
+        numbered = is_numbered and final.column > 0
         return part if (len(bracket.ends) == 1 and all(final.feeds)) or numbered else None
     trees = {end: {who for one in bracket.tree(end) for who in one.sides} for end in bracket.ends}
     leaders = {max(table, key=table.__getitem__) for table in map(shapes.merits, groups)}
@@ -339,10 +344,12 @@ def _distinctly_named(parts: list[Part]) -> list[Part]:
     seen: set[str] = set()
     for part in parts:
         name = part.stage.name
-        others = (*(_GROUP_STAGES[1:] * (name == _GROUP_STAGES[0])), *(f"{name} {n}" for n in range(2, 999)))
+        others = chain(
+            _GROUP_STAGES[1:] * (name == _GROUP_STAGES[0]), map(partial("{} {}".format, name), count(2))
+        )
         if len(part.groups) == 1 and name == _TITLES[StageKind.LEAGUE] and seen and part is parts[-1]:
             name = name if part.stored else "Final group"
-        name = next(one for one in (name, *others) if fold(one) not in seen)
+        name = next(one for one in chain([name], others) if fold(one) not in seen)
         seen.add(fold(name))
         part.stage = replace(part.stage, name=name)
     return parts
