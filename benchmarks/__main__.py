@@ -10,6 +10,8 @@ SUITES = [
     "against_release",
     "interfaces",
     "engines",
+    "large_ridge",
+    "compare",
     "scaling",
     "leaderboard",
     "coverage",

@@ -26,10 +26,14 @@ def ryder_cup():
     return imported("ryder-cup", ROOT / "resources" / "samples" / "ryder-cup-2016.csv")
 
 
+def internationals_file():
+    """None if it is not beside the checkout."""
+    return min(DATA.glob("soccer/international*/results.csv"), default=None)
+
+
 def internationals():
-    """None if the file is not beside the checkout."""
-    files = sorted(DATA.glob("soccer/international*/results.csv"))
-    return imported("internationals", files[0]) if files else None
+    file = internationals_file()
+    return file and imported("internationals", file)
 
 
 def simulated(matches, schedule="busy", side_size=1, per_event=MATCHES_PER_EVENT, players=None):

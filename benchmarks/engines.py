@@ -3,11 +3,16 @@
 Each peer gets its input ready made, in the form that it is quickest with.
 """
 
+import subprocess
+import sys
+from contextlib import contextmanager, nullcontext
 from functools import partial
 
 import numpy as np
 
-from benchmarks.harness import Row, duration, faster, timed
+from benchmarks import archives
+from benchmarks.harness import Row, duration, faster, timed, within
+from skilldesk.archive import Archive
 from skilldesk.domain.progress import no_tick
 from skilldesk.rating.core.design import design_matrix
 from skilldesk.rating.core.solve import threads_for
@@ -42,19 +47,47 @@ def _error_at(found, penalty):
     return found.spectrum.errors(np.array([penalty]))[0]
 
 
-def ridge(players, matches, target):
+def _ridge_cv(games):
+    """The time, and the fitted peer."""
     from sklearn.linear_model import RidgeCV
 
+    design = design_matrix(games)
+    return timed(lambda: RidgeCV(PENALTIES, fit_intercept=False).fit(design, games.margin), _repeats(games))
+
+
+def ridge(players, matches, target):
     games = simulate(players, matches, side_size=2, margins=True).games
     ours, found, what = _ours("ridge", games)
-    design = design_matrix(games)
-    theirs, peer = timed(
-        lambda: RidgeCV(PENALTIES, fit_intercept=False).fit(design, games.margin), _repeats(games)
-    )
+    theirs, peer = _ridge_cv(games)
     yield faster(what, ours, theirs, "RidgeCV", target)
     error, their_error = _error_at(found, found.settings["penalty"]), -peer.best_score_
     measured = f"{error:.8f}; RidgeCV {their_error:.8f}"
     yield Row("Its leave-one-out error", measured, "no higher", error <= their_error * (1 + 1e-9))
+
+
+@contextmanager
+def _busy_core():
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as other:
+        try:
+            yield
+        finally:
+            other.kill()
+
+
+def ridge_through_the_archive(players, matches, when_idle, when_busy):
+    """The whole leaderboard, with its intervals and remarks, from matches that are loaded."""
+    path = archives.simulated(matches, "random", side_size=2, players=players)
+
+    def rate():
+        with Archive(path, read_only=True) as archive:
+            games = archive.snapshot().games
+            return timed(lambda: archive.rate("ridge"), 1)[0], games
+
+    what = f'`archive.rate("ridge")`, {players:,} x {matches:,} doubles'
+    for when, machine, target in (("", nullcontext, when_idle), (", one core busy", _busy_core, when_busy)):
+        with machine():
+            times, games = zip(*(rate() for _ in range(5)), strict=True)
+            yield faster(what + when, min(times), _ridge_cv(games[0].compact())[0], "RidgeCV", target)
 
 
 def approximate_penalty():
@@ -94,23 +127,25 @@ def bradley_terry(players, matches, over_evalica, over_scikit_learn):
     yield faster(what, ours, times[best], f"scikit-learn's {best}", over_scikit_learn)
 
 
-def rank_centrality(players, matches, target):
+def rank_centrality(players, matches, target, intervals_within=None):
     import choix
 
     games = simulate(players, matches).games
-    ours, _, what = _ours("rank-centrality", games)
+    ours, found, what = _ours("rank-centrality", games)
     pairs = games.member.reshape(-1, 2)
     wins = np.where((games.place[::2] == 1)[:, None], pairs, pairs[:, ::-1]).tolist()
     theirs, _ = timed(lambda: choix.rank_centrality(players, wins, alpha=1e-4), _repeats(games))
     yield faster(what, ours, theirs, "choix", target)
+    if intervals_within:
+        yield within("Its intervals", timed(found.intervals, 5)[0], ours, "the fit", intervals_within)
 
 
 def run():
     yield from ridge(200, 5000, 1)
     yield from bradley_terry(200, 5000, 1, 1)
     yield from rank_centrality(200, 5000, 1)
-    yield from bradley_terry(5000, 500_000, 10, 3)
-    yield from rank_centrality(5000, 500_000, 20)
+    yield from bradley_terry(5000, 500_000, 10, 6)
+    yield from rank_centrality(5000, 500_000, 20, intervals_within=4)
     yield from approximate_penalty()
     yield from ridge(1000, 50_000, 20)
-    yield from ridge(2000, 100_000, 40)
+    yield from ridge_through_the_archive(1000, 50_000, 40, 25)

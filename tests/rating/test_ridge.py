@@ -189,3 +189,13 @@ def test_intervals_of_a_chosen_penalty_average_over_all_penalties(games):
         errors.append(square / (len(margin) - 2) * (centre @ inverse @ centre).diagonal() + moved**2)
     reach = Z90 * np.sqrt(np.average(errors, axis=0, weights=weights))
     assert fit.intervals().high == pytest.approx(fit.rating + reach, abs=1e-5)
+
+
+def test_matches_scanned_in_blocks_give_the_same_errors(monkeypatch):
+    games = SHAPES["doubles with home"]
+    whole = ridge(games)
+    leverage = whole.spectrum.leverage(2.0, slice(None))
+    monkeypatch.setattr(regression, "_BLOCK", 7)
+    parted = ridge(games)
+    assert parted.curve().error == pytest.approx(whole.curve().error)
+    assert parted.spectrum.leverage(2.0, slice(-20, None)) == pytest.approx(leverage[-20:])

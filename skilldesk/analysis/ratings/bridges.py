@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from skilldesk.domain.games import Bools, Games, Ints
-from skilldesk.rating.core.design import attendance
+from skilldesk.rating.core.design import attendance, player_groups
 
 MOST_SEARCHED = 100_000
 _STEPS, _TRIES = 40, 3
@@ -32,6 +32,8 @@ def weakest_bridge(games: Games, within: Bools, ranked: Bools) -> Bridge | None:
         np.flatnonzero(within),
     )
     games, n = games.compact(), len(players)
+    if _is_beyond_bridges(games):
+        return None
     seats = games.member_start[games.side_start]
     met = attendance(games)
     played, size = np.bincount(games.member)[:, None], np.diff(seats)[:, None]
@@ -55,3 +57,12 @@ def weakest_bridge(games: Games, within: Bools, ranked: Bools) -> Bridge | None:
             side = order[: cut + 1] if 2 * counted[cut] <= counted[-1] else order[cut + 1 :]
             best, most = Bridge(int(links[cut]), players[side]), beyond[cut]
     return best
+
+
+def _is_beyond_bridges(games: Games) -> bool:
+    """Whether more separate sets of matches than a bridge may hold each link everyone, as in most leagues."""
+    sets = len(_LEAST_WITHIN) - 1
+    if np.bincount(games.member).min() < sets:
+        return False
+    dealt = np.arange(len(games)) % sets
+    return not any(player_groups(games.take(dealt == one)).any() for one in range(sets))

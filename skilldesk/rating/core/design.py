@@ -131,6 +131,8 @@ def player_groups(games: Games) -> Ints:
 
 def centred(values: Floats, group: Ints) -> Floats:
     """Values, with a row per player, less the mean of each player's group."""
+    if not group.any():
+        return np.asarray(values - values.mean(axis=0))
     share = 1 / np.bincount(group)[group]
     means = np.asarray(csr_array((share, (group, np.arange(len(group))))) @ values)
     return np.asarray(values - means[group])

@@ -1,11 +1,12 @@
 """Linear algebra that the engines share: conjugate gradients, and Gaussian posteriors of any size."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
 from math import log, sqrt
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array
@@ -20,6 +21,9 @@ from skilldesk.rating.core.sampling import posterior_errors
 INVERTED_SIZE = 2500
 """Up to this many unknowns a covariance is exact. Past it, it is estimated from seeded draws."""
 
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
 _DRAWS, _DRAWS_AT_ONCE = 64, 8
 _SHORT = 4000
 """Below this many numbers, what a dot product costs is mostly the call."""
@@ -27,10 +31,27 @@ _SHORT = 4000
 
 @contextmanager
 def threads_for(n_players: int) -> Iterator[None]:
-    """Keep BLAS to one thread unless the fit has large dense matrices. Idle BLAS threads busy-wait, which
-    slows the window."""
-    with _thread_controller().limit(limits=None if 500 <= n_players <= 5000 else 1, user_api="blas"):
+    """Keep BLAS to one thread unless the fit has very large dense matrices. BLAS threads busy-wait for one
+    another, which slows the window, and triples a fit's time when another program holds a core."""
+    with _thread_controller().limit(limits=None if 1500 < n_players <= 5000 else 1, user_api="blas"):
         yield
+
+
+def on_two_cores(work: Callable[[_Item], _Result], items: Sequence[_Item], tick: Tick) -> list[_Result]:
+    """The result for each item, of work that numpy or scipy does outside the interpreter's lock. These
+    threads do not wait for each other, so they lose nothing if only one core is free."""
+    results: list[_Result] = []
+    tick(0)
+    if len(items) == 1:
+        return [work(items[0])]
+    with threads_for(0), ThreadPoolExecutor(2) as pool:
+        try:
+            for result in pool.map(work, items):
+                results.append(result)
+                tick(len(results) / len(items))
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return results
 
 
 @cache

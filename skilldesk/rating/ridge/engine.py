@@ -109,6 +109,8 @@ class RidgeFit(Fit):
         if _is_hurried(self.games):
             return HeldOut(self.regression, self.rows).residuals(self.settings["penalty"])[matches]
         residuals = self.residuals[matches]
+        if self.spectrum and self.settings["penalty"] and len(self.games) >= self.games.n_players:
+            return residuals / (1 - self.spectrum.leverage(self.settings["penalty"], matches))
         rows = Rows(self.regression.design[matches], np.ones(len(residuals)))
         return residuals / (1 - self._precision.leverage(rows))
 

@@ -4,6 +4,7 @@ From Hoerl and Kennard (1970). The leave-one-out error comes from one decomposit
 "Notes on Regularized Least Squares" (2007).
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,13 +16,11 @@ from scipy.sparse import csr_array, vstack
 
 from skilldesk.domain.games import Floats, Ints
 from skilldesk.domain.progress import Tick, no_tick, stage
-from skilldesk.rating.core.design import centred
-from skilldesk.rating.core.effects import (
-    Layout,
-)
+from skilldesk.rating.core.design import centred, with_values
+from skilldesk.rating.core.effects import Layout
 from skilldesk.rating.core.engine import ErrorCurve
 from skilldesk.rating.core.sampling import covariance_root
-from skilldesk.rating.core.solve import Precision, Rows, Squares, conjugate_gradients
+from skilldesk.rating.core.solve import Precision, Rows, Squares, conjugate_gradients, on_two_cores
 
 EXACT_SIZE = 2500
 """With up to this many players, or matches, the leave-one-out error is exact. The decomposition cannot be
@@ -152,30 +151,48 @@ class Spectrum:
         return np.asarray(solved)
 
     def errors(self, penalties: Floats, tick: Tick = no_tick) -> Floats:
-        """The leave-one-out error of each penalty, in blocks of matches that fit the processor's cache."""
-        design, target = self.regression.design, self.regression.target
-        solved, shrink = self.solve(penalties), 1 / (self.values[:, None] + penalties)
-        free = 1 - self.regression.effects_leverage
-        basis, shrink, spread_out = self._cheap_factors(shrink)
+        """The leave-one-out error of each penalty."""
+        target, solved = self.regression.target, self.solve(penalties)
+
+        def squared_errors(block: slice, rows: csr_array, kept: Floats) -> Floats:
+            missed = rows @ solved
+            missed -= target[block, None]
+            missed /= kept
+            return np.asarray(np.einsum("ij,ij->j", missed, missed))
+
+        return np.asarray(
+            np.sum(self._scan(penalties, slice(None), squared_errors, tick), axis=0) / len(target)
+        )
+
+    def leverage(self, penalty: float, matches: slice) -> Floats:
+        """How far each of these matches pulls its own fitted margin, from 0 to 1."""
+        kept = self._scan(np.array([penalty]), matches, lambda _block, _rows, kept: kept[:, 0], no_tick)
+        return np.asarray(1 - np.concatenate(kept).clip(1e-9, None))
+
+    def _scan(
+        self, penalties: Floats, matches: slice, use: Callable[[slice, csr_array, Floats], Floats], tick: Tick
+    ) -> list[Floats]:
+        """What `use` makes of each block of matches, given its rows of the design and 1 less the leverage of
+        each match at each penalty. A block fits the processor's cache."""
+        design, free = self.regression.design, 1 - self.regression.effects_leverage
+        basis, shrink, spread_out = self._cheap_factors(1 / (self.values[:, None] + penalties))
         panels = [
             (np.ascontiguousarray(basis[:, first : first + _PANEL]), shrink[first : first + _PANEL])
             for first in range(0, self.rank, _PANEL)
         ]
-        total = np.zeros(len(penalties))
-        for first in range(0, len(target), _BLOCK):
-            tick(first / len(target))
-            block = slice(first, first + _BLOCK)
+
+        def scan(block: slice) -> Floats:
             rows, leverage = design[block], np.zeros((1, len(spread_out)))
-            line_ups = rows.astype(basis.dtype, copy=False)
+            line_ups = with_values(rows, rows.data.astype(basis.dtype))
             for panel, weights in panels:
                 turned = line_ups @ panel
                 leverage = leverage + np.square(turned, out=turned) @ weights
-            kept = free[block, None] - leverage @ spread_out
-            missed = rows @ solved
-            missed -= target[block, None]
-            missed /= kept
-            total += np.einsum("ij,ij->j", missed, missed)
-        return total / len(target)
+            return use(block, rows, free[block, None] - leverage @ spread_out)
+
+        start, stop, _ = matches.indices(len(free))
+        return on_two_cores(
+            scan, [slice(at, min(at + _BLOCK, stop)) for at in range(start, stop, _BLOCK)], tick
+        )
 
     def _cheap_factors(self, shrink: Floats) -> tuple[Any, Any, Floats]:
         """The basis, and two matrices whose product is `shrink`, in a form that is cheap to multiply.
