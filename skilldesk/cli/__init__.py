@@ -119,6 +119,7 @@ def commands() -> None:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe names in its code page, and fail.
+    for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):  # Windows would pipe names in its code page, and fail.
+            stream.reconfigure(encoding="utf-8", errors=errors)
     commands(windows_expand_args=False)  # Else a name with `*`, `$` or `%` in it would be changed.

@@ -1,5 +1,6 @@
 """What Windows and macOS do differently."""
 
+import os
 import sqlite3
 import subprocess
 import sys
@@ -73,6 +74,12 @@ def test_only_the_names_of_files_are_patterns(run, tmp_path):
         (tmp_path / f"[a] {number}.csv").write_text(f"Winner,Loser,Date\nAnn,Bob,2024-01-0{number}\n")
     assert run("matches", tmp_path / "[a] *.csv", "--format", "csv").stdout.count("Ann") == 2
     assert "none*.csv" in run("matches", tmp_path / "none*.csv").stderr
+
+
+def test_a_message_keeps_its_letters_under_a_windows_code_page(tmp_path):
+    command = [sys.executable, "-m", "skilldesk", "check", tmp_path / "Łódź.skilldesk"]
+    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "Łódź" in done.stderr.decode()
 
 
 def test_an_old_sqlite_is_refused_by_name(tmp_path, monkeypatch):
