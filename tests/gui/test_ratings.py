@@ -304,6 +304,8 @@ def test_weights_are_typed_in_and_a_refusal_changes_none(window, page):
             assert "Frendly" in dialog.problem.text()
             dialog.reject()
     assert "Friendly × 0.5" in page.notes.text()
+    page.options.weights.click()
+    QApplication.activeModalWidget().save()  # Unchanged, so it is no step.
     assert page.archive.undo() == "Change the weights"
     settle(window)
     assert "Friendly × 0.5" not in page.notes.text()

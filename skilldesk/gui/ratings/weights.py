@@ -43,8 +43,14 @@ class WeightsDialog(FormDialog):
             )
         )
         self.add("&Matches", "weight", self.rows)
+        self._as_opened = self.rows.texts
 
     def save(self) -> None:
+        if self.rows.texts != self._as_opened:
+            self._replace_weights()
+        self.accept()
+
+    def _replace_weights(self) -> None:
         events = set(map(fold, self._events))
         with self._archive.step("Change the weights"):
             for old in self._archive.weights():
@@ -56,4 +62,3 @@ class WeightsDialog(FormDialog):
                     raise InputError(f"Say how much {subject} counts, such as 0.5.", field="weight")
                 is_detail = "=" in subject and fold(subject) not in events
                 self._archive.set_weight(weight, event=subject * (not is_detail), where=subject * is_detail)
-        self.accept()
