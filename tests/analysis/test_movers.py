@@ -78,3 +78,14 @@ def test_a_day_of_draws_moves_nobody(archive):
         "Ann drew with Bob 1-1", "Bob drew with Cy 0-0", event="League", sport="football", date="2024-05-01"
     )
     assert "nobody moved" in archive.movers().main_table().notes[0]
+
+
+def test_a_day_after_a_long_break_is_not_charged_with_the_fading_of_ratings(archive):
+    archive.import_file(RYDER_CUP.with_name("simulated-club.csv"))
+    best, second = (one.name for one in archive.rate(intervals=False).players[:2])
+    archive.add(f"2030-01-05 {second} beat {best} 10-7", event="Reunion", sport="foosball", accept=True)
+    found = archive.movers()
+    winner, loser = found.players
+    assert (found.engine, winner.name) == ("through-time", second)
+    assert winner.scale_change > 0
+    assert winner.scale_change == pytest.approx(-loser.scale_change, abs=2)

@@ -24,6 +24,9 @@ from skilldesk.presentation.columns import Column
 from skilldesk.presentation.notebook import Tabular
 from skilldesk.presentation.tables import Table
 from skilldesk.rating.core.engine import AVERAGE, Fit
+from skilldesk.rating.through_time.engine import ThroughTimeFit
+
+_FAINT = 1e-6
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,14 +133,19 @@ def _without(left_out: Bools, prepared: Prepared, fit: Fit, tick: Tick) -> tuple
     if left_out.all():
         return chances, scale
     held = prepared.chosen_numbers(fit)
-    earlier = replace(prepared, games=games.take(~left_out).compact())
+    before = games.take(~left_out).compact()
+    earlier = replace(prepared, games=before)
+    if isinstance(fit, ThroughTimeFit):
+        # Ratings fade with time. The day is kept, with no weight to speak of, so that both are as of it.
+        faint = replace(games.givens, weight=games.weight * np.where(left_out, _FAINT, 1))
+        earlier = replace(prepared, games=replace(games, givens=faint))
     without = earlier.fit(held, tick, fit, like=fit)
     if without.in_margins != fit.in_margins:  # The day brought the first margins, so the units differ.
         fit = without = earlier.fit(held, tick)
-    known = np.searchsorted(games.player_ids, without.games.player_ids)
+    known = np.searchsorted(games.player_ids, before.player_ids)
     rating = fit.rating.copy()
-    rating[known] = without.rating
-    chances[known], scale[known] = fit.chance_at(rating)[known], without.scaled(without.rating)
+    rating[known] = then = without.rating[np.searchsorted(without.games.player_ids, before.player_ids)]
+    chances[known], scale[known] = fit.chance_at(rating)[known], without.scaled(then)
     return chances, scale
 
 
