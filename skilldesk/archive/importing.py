@@ -9,7 +9,7 @@ from skilldesk.domain.dates import DateOrder
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.importing.applying import apply_plan
-from skilldesk.importing.choices import Correction, Meaning, Removal
+from skilldesk.importing.choices import Correction, Meaning, Removal, Won
 from skilldesk.importing.plan import ImportReport, Plan
 from skilldesk.importing.planner import make_plan
 from skilldesk.importing.reconcile.unchanged import unchanged_plan
@@ -23,6 +23,7 @@ class ImportKeywords(TypedDict, total=False):
     sport: str | None
     event: str | None
     own: str | None
+    opponent: str | None
     dates: DateOrder | None
     year: int | None
     encoding: str | None
@@ -37,6 +38,7 @@ class ImportKeywords(TypedDict, total=False):
     mirrored: bool | None
     values: str | None
     statuses: Mapping[str, Meaning]
+    outcomes: Mapping[str, Won]
     unscored: Literal["fixtures", "played"] | None
     accept_scores: bool
     corrections: Correction | None

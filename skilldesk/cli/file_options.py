@@ -102,6 +102,17 @@ _OPTIONS = {
         metavar="WORD=MEANING",
         help="What a status means: played, pending, walkover, retired or void. Repeatable.",
     ),
+    "opponent": click.option(
+        "--opponent", metavar="NAME", help="A name for the opponents, where a log has none."
+    ),
+    "outcomes": click.option(
+        "--outcome",
+        "outcomes",
+        multiple=True,
+        callback=_pairs,
+        metavar="WORD=SIDE",
+        help="Who won, by a word in the column of winners: first, second or draw. Repeatable.",
+    ),
     "unscored": _one_of("--unscored", "fixtures played", "What rows with a winner but no score are."),
     "accept_scores": click.option(
         "--accept", "accept_scores", is_flag=True, help="Keep scores that look impossible."

@@ -11,6 +11,7 @@ _FLAGS = {
     "accept_scores": "accept",
     "columns": "map",
     "names": "name",
+    "outcomes": "outcome",
     "sheets": "sheet",
     "statuses": "status",
 }

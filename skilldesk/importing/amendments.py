@@ -1,13 +1,18 @@
 """Further proposals, each of which explains one more column than a reading does."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from statistics import median
 
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
+from skilldesk.importing.blocks import further_winners
 from skilldesk.importing.cells import YES, Kind, is_blank
 from skilldesk.importing.checks import (
+    are_uneven,
     first_always_wins,
     name_columns,
     scores_are_crossed,
@@ -18,6 +23,7 @@ from skilldesk.importing.headers import heading
 from skilldesk.importing.layouts.outcome_columns import names_winner
 from skilldesk.importing.layouts.pair_columns import side_fields
 from skilldesk.importing.layouts.races import holds_places
+from skilldesk.importing.outcome_words import unknown_outcomes
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import MARGIN, Penalty, Proposal, Reading
 from skilldesk.importing.recognition import Columns
@@ -33,7 +39,7 @@ _LEADING = re.compile(r"\D*1(?:\.0*|\D*)|w|win|won|true|yes")
 def amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     """`columns` has the reading's fields."""
     if reading.layout.name in ("pairs", "counts"):
-        yield from _partners(reading.proposal, columns)
+        yield from _partners(reading, columns)
         yield from _told_twice(reading, columns)
     if reading.layout.name == "counts" and "draws" not in columns:
         wins = columns["wins1"] + columns["wins2"]
@@ -44,11 +50,13 @@ def amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         yield from _agreeing_scores(reading, columns)
         yield from _further_scores(reading, columns)
         yield from _flags(reading, columns)
+        yield from _other_results(reading, columns)
         if scores_are_crossed(columns):
             in_order = {"score1": columns["score2"], "score2": columns["score1"]}
             yield reading.proposal.amended(Penalty("scores in order", 1), in_order)
     elif reading.layout.name == "entrants":
         yield from _groupings(reading, columns)
+        yield from _one_field(reading, columns)
         yield from _entrant_columns(reading.proposal, columns)
     elif reading.layout.name in ("orders", "races", "funds"):
         yield from _one_more(reading, columns)
@@ -64,9 +72,10 @@ def _guess(columns: Columns, at: int, what: str, weight: float = 2) -> Penalty:
     return Penalty("guess", weight, f"{title[0].upper()}{title[1:]} may hold {what}.")
 
 
-def _partners(proposal: Proposal, columns: Columns) -> Iterator[Proposal]:
+def _partners(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    proposal = reading.proposal
     names, (first, second), spare = side_fields(columns), columns.sides, spare_names(columns)
-    if len(first) != len(second):
+    if are_uneven(reading, columns):
         name, short = (names[0], first) if len(first) < len(second) else (names[1], second)
         for at in spare or _blind(columns, Holds.TEXT):
             penalty = Penalty("partner", 1) if spare == [at] else _guess(columns, at, "a partner")
@@ -85,10 +94,8 @@ def _is_of_other_side(columns: Columns, at: int, other: int) -> bool:
 
 def _told_twice(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     """Every match may stand in the rows of both sides, though no heading says `Opponent`."""
-    seen = {(one.date, one.sides, one.result.finishes[0].place) for one in reading.matches}
-    turned = sum(
-        (one.date, one.sides[::-1], one.result.finishes[-1].place) in seen for one in reading.matches
-    )
+    seen = {(one.date, one.sides, one.result.finishes[0][:2]) for one in reading.matches}
+    turned = sum((one.date, one.sides[::-1], one.result.finishes[-1][:2]) in seen for one in reading.matches)
     telling = "date" in columns or "score1" in columns or "result" in columns or "wins1" in columns
     if (
         telling
@@ -112,7 +119,76 @@ def _winners(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         if profile.holds(at) is Holds.OUTCOMES:
             yield reading.proposal.amended(Penalty("winner", 1), {"winner": [at]})
         elif one_sided:
-            yield reading.proposal.amended(_guess(columns, at, "the winner"), {"winner": [at]})
+            # Where no row has a result, a yes or a 1 is no likelier to tell it than any other column.
+            played = any(one.result.status is Status.PLAYED for one in reading.matches)
+            weight = 2 if played or profile.holds(at) is Holds.TEXT else 2 * MARGIN + 1
+            yield reading.proposal.amended(_guess(columns, at, "the winner", weight), {"winner": [at]})
+
+
+def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """The further games of a meeting, and ways round a result that most rows contradict."""
+    proposal = reading.proposal
+    if winners := further_winners(columns):
+        games = {"side1": columns["side1"], "side2": columns["side2"], "winner": winners}
+        doubt = Penalty("abreast", 1, "Each row may hold several matches.")
+        yield replace(proposal, layout="abreast").amended(doubt, games)
+    sided = columns.free(lambda one: one.score_rank is not None and bool(one.side or one.numbers))
+    unread = reading.problem or not ("result" in columns or "score1" in columns)
+    if unread and len(sided) > 1 and "result" not in proposal.given:
+        # A cell of scores that cannot be read may stand beside a score for each side.
+        yield proposal.amended(Penalty("scores", -0.25), {"result": []})
+    elif "result" in columns and "winner" not in columns and "result" not in proposal.given:
+        headed = columns.free(lambda one: one.topics in ({"score"}, {"goals"}, {"score", "goals"}))
+        for one, other in columns.twins(columns.profile.holding(headed, Holds.NUMBERS))[:1]:
+            doubt = Penalty(
+                "guess",
+                2,
+                f"{columns.titles([one, other])} do not agree with {columns.titles(columns['result'])}.",
+            )
+            yield proposal.amended(doubt, {"score1": [one], "score2": [other], "result": []})
+    if not reading.is_mostly_held_back or "winner" not in columns or proposal.answers:
+        return
+    doubt = Penalty("contradiction", 2, f"Most rows cannot be read. {next(iter(reading.held_back.values()))}")
+    if "score1" in columns:
+        yield proposal.amended(doubt, label="The lowest score wins", values="low-wins")
+    if "score1" in columns or "result" in columns:
+        yield proposal.amended(doubt, label="The winner's score stands first", values="winner-first")
+        yield proposal.amended(doubt, {"score1": [], "score2": [], "result": []})
+    if "side1" in columns:
+        yield proposal.amended(doubt, {"winner": []})
+        for _, meanings in unknown_outcomes(columns, columns["winner"]):
+            yield from (proposal.amended(doubt, None, label, outcomes=said) for label, said in meanings)
+
+
+def _one_field(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """A column taken for an event or a race may hold the classes of entrants who all raced together."""
+    for name in ("event", "round", "match"):
+        if len(columns[name]) != 1 or name in reading.proposal.given:
+            continue
+        at, others = (
+            columns[name][0],
+            [one for key in ("date", "event", "round", "match") for one in columns[key]],
+        )
+        fields = defaultdict(list)
+        for row in columns.table.rows[:400]:
+            fields[tuple(row[one] for one in others if one != at)].append(row)
+        mixed = [rows for rows in fields.values() if len({row[at] for row in rows}) > 1]
+        if not mixed or any(_distinct(rows, columns["player"]) < 0.95 * len(rows) for rows in mixed):
+            continue
+        doubt = _guess(columns, at, "the classes within one race")
+        if "place" in columns:
+            firsts = [[row[columns["place"][0]].rstrip(".") for row in rows].count("1") for rows in mixed]
+            if all(_distinct(rows, columns["place"]) > 0.7 * len(rows) for rows in mixed) and max(firsts) < 2:
+                yield reading.proposal.amended(Penalty("one first place", -MARGIN), {name: []})
+        elif any(
+            sum(one[at] != other[at] for one, other in pairwise(rows)) >= _distinct(rows, [at])
+            for rows in mixed
+        ):
+            yield reading.proposal.amended(replace(doubt, weight=-0.5), {name: []}, "All raced together")
+
+
+def _distinct(rows: list[tuple[str, ...]], columns: list[int]) -> int:
+    return len({tuple(row[at] for at in columns) for row in rows})
 
 
 def _is_sided(columns: Columns, at: int) -> bool:

@@ -1,32 +1,37 @@
 """Proposals from what the columns hold, for tables whose headings say too little."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, pairwise
 
 from skilldesk.domain.names import fold
-from skilldesk.importing.cells import Kind
+from skilldesk.importing.blocks import games_abreast
+from skilldesk.importing.entrant_guesses import entrants_by_content
 from skilldesk.importing.headers import words_of
-from skilldesk.importing.layouts.entrants import recognise_player
-from skilldesk.importing.layouts.outcome_columns import names_winner
+from skilldesk.importing.layouts.lists import names_in
+from skilldesk.importing.layouts.outcome_columns import beside_score, names_winner
 from skilldesk.importing.layouts.pair_columns import SIDE_ORDER, recognise_sides
-from skilldesk.importing.layouts.races import holds_places
+from skilldesk.importing.outcome_words import unknown_outcomes
 from skilldesk.importing.profile import HALVES, Holds
-from skilldesk.importing.readings import MARGIN, Fields, Penalty, Proposal
+from skilldesk.importing.readings import BY_CONTENT, MARGIN, Fields, Penalty, Proposal
 from skilldesk.importing.recognition import Columns, is_league_table
 
-_BY_CONTENT = Penalty("by content", MARGIN)
 _MOST = 3
+_SCORING = {"score", "points", "place", "goals", "result"}
 
 
 def by_content(columns: Columns) -> Iterator[Proposal]:
     for sided in _sides(columns):
-        yield from _outcomes(columns, sided)
+        yield from with_outcomes(columns, sided)
     if not columns.is_settled:
         yield from _orders(columns)
+        yield from _under_names(columns)
         yield from _two_rows(columns)
+        yield from _lists(columns)
+        yield from games_abreast(columns)
         if not is_league_table(columns):
-            yield from _entrants(columns)
+            yield from entrants_by_content(columns)
 
 
 def _pools(columns: Columns) -> list[list[int]]:
@@ -37,7 +42,7 @@ def _pools(columns: Columns) -> list[list[int]]:
     texts = profile.holding(plain, Holds.TEXT)
     texts = [at for at in texts if not profile.repeats(at, [one for one in texts if one != at])]
     short = len(columns.table.rows) < 30 and len(texts) > 1
-    found = pools[:2] + [texts] * (short and texts not in pools)
+    found = pools[:3] + [texts] * (short and texts not in pools)
     twins = columns.twins(profile.holding(free, Holds.TEXT))
     found += [list(pair) for pair in twins[:1] if not pools and list(pair) not in found]
     # Sides that never change ends, as a club and its opponents, stand beside each other and their result.
@@ -58,11 +63,15 @@ def _sides(columns: Columns) -> Iterator[Proposal]:
     found = []
     if recognise_sides(headed):
         found.append(headed.sides)
-        yield Proposal("pairs", (_BY_CONTENT,), dict(zip(("side1", "side2"), headed.sides, strict=True)))
+        yield Proposal("pairs", (BY_CONTENT,), dict(zip(("side1", "side2"), headed.sides, strict=True)))
     if not found and (told := _named_by_winner(columns)):
-        yield Proposal("pairs", (_BY_CONTENT,), {"side1": told[:1], "side2": told[1:]})
+        yield Proposal("pairs", (BY_CONTENT,), {"side1": told[:1], "side2": told[1:]})
+    for seats in _numbered_sides(columns) if not found else ():
+        doubt = Penalty("numbered sides", 1, f"The numbers in {columns.titles(seats)} may be the sides.")
+        half = len(seats) // 2
+        yield Proposal("pairs", (BY_CONTENT, doubt), {"side1": seats[:half], "side2": seats[half:]})
     for pool in _pools(columns) if not columns.chosen.keys() & {"side1", "winner", "loser"} else ():
-        half, penalties = len(pool) // 2, [_BY_CONTENT]
+        half, penalties = len(pool) // 2, [BY_CONTENT]
         partial = any(set(pool) < set(other) for other in _pools(columns)) and len(columns.table.rows) < 6
         if (
             partial
@@ -79,18 +88,46 @@ def _sides(columns: Columns) -> Iterator[Proposal]:
                 yield Proposal("pairs", (*penalties, order), {"side1": first, "side2": second})
 
 
+def _numbered_sides(columns: Columns) -> list[list[int]]:
+    """Where no names recur: whole numbers that some columns share, though never in the same row."""
+    profile = columns.profile
+    if profile.pools or columns.is_settled:
+        return []
+    groups: list[list[int]] = []
+    for at in profile.holding(columns.free(lambda one: not one.topics)[:20], Holds.NUMBERS):
+        if (
+            profile.is_filled(at)
+            and all(map(str.isdecimal, columns.cells(at)))
+            and len(profile.names(at)) > 2
+        ):
+            fitting = (
+                group
+                for group in groups
+                if at - group[-1] < 4
+                and profile.shares_names(at, group)
+                and all(profile.differ(at, one, 0.01) for one in group)
+            )
+            if group := next(fitting, None):
+                group.append(at)
+            else:
+                groups.append([at])
+    even = [group[: len(group) // 2 * 2] for group in groups if len(group) > 1]
+    # Scores that are never level may pass for two more sides.
+    return [*even, *(group[:2] for group in even if len(group) == 4 and len(groups) == 1)][:2]
+
+
 def _named_by_winner(columns: Columns) -> list[int]:
     """The two columns whose headings another gives as the winner, as `Aff` and `Neg` in a debate."""
     texts = columns.profile.holding(columns.free(), Holds.TEXT)
     for at in columns.free(lambda one: one.says("winner", "wins", "result")):
-        said = set(map(fold, columns.cells(at)))
+        said = {fold(beside_score(cell)[0]) for cell in columns.cells(at)}
         named = [one for one in texts if fold(columns.written[one]) in said]
         if len(named) == len(said) == 2:
             return named
     return []
 
 
-def _outcomes(columns: Columns, sided: Proposal) -> Iterator[Proposal]:
+def with_outcomes(columns: Columns, sided: Proposal) -> Iterator[Proposal]:
     profile, first, second = columns.profile, sided.given["side1"], sided.given["side2"]
     columns = columns.with_fields({**columns.fields, **sided.given})
     free = [at for at in columns.free(lambda one: not one.says("half", "id")) if columns.cells(at)]
@@ -101,22 +138,41 @@ def _outcomes(columns: Columns, sided: Proposal) -> Iterator[Proposal]:
     yield replace(sided, layout="counts").amended(Penalty("counts", 0, doubt))
     for at in [at for at in free[:60] if not profile.is_constant(at) and names_winner(columns, at)][:_MOST]:
         worded = profile.holds(at) is Holds.OUTCOMES or profile.repeats(at, [*first, *second])
+        worded |= all(beside_score(cell)[1] for cell in columns.cells(at))
         points = not HALVES.isdisjoint(columns.cells(at))
-        yield sided.amended(Penalty("winner", 0) if worded or points else guess, {"winner": [at]})
-    for at in [at for at in profile.holding(free, Holds.SCORES) if not columns.headings[at].side][:_MOST]:
+        unlikely = profile.holds(at) is Holds.FLAGS and not columns.headings[at].says(
+            "winner", "wins", "result"
+        )
+        penalty = Penalty("winner", 0) if worded or points else replace(guess, weight=MARGIN + 0.7 * unlikely)
+        yield sided.amended(penalty, {"winner": [at]})
+    scores = [at for at in profile.holding(free, Holds.SCORES) if not columns.headings[at].side]
+    # `Score 1` and `Score 2` are a side's each, though they may hold goals and points.
+    if len(scores) > 2 or (len(scores) == 2 and not all(columns.headings[at].numbers for at in scores)):
+        yield sided.amended(replace(guess, weight=MARGIN - 0.2 * (len(scores) > 2)), {"result": scores})
+        yield replace(sided, layout="abreast").amended(
+            replace(guess, weight=MARGIN - 0.1 * (len(scores) > 2)), {"result": scores}
+        )
+    for at in scores[:_MOST]:
         yield sided.amended(guess, {"result": [at]})
-    for rank, pair in enumerate(_score_pairs(columns, free, first[-1], second[-1])[:_MOST]):
+    pairs = _score_pairs(columns, free, first[-1], second[-1])
+    for rank, pair in enumerate(pairs[:_MOST]):
         headed = all(columns.headings[at].says("score", "result", "goals") for at in pair)
         # A side's own log gives its own score first, wherever the opponent stands.
         headed &= first[0] < second[0] or not columns.headings[second[0]].says("opponent")
         penalty = Penalty("scores", 0) if headed and not rank else replace(guess, weight=MARGIN + rank / 4)
         yield sided.amended(penalty, {"score1": pair[:1], "score2": pair[1:]})
-        if not rank and "date" not in columns and _meet_once(columns):
+        few = all(len(cell) < 3 for at in pair for cell in columns.cells(at))
+        if not rank and few and "date" not in columns and _meet_once(columns):
             counts = replace(sided, layout="counts", label="The numbers count each side's wins")
             yield counts.amended(replace(guess, weight=MARGIN + 1), {"wins1": pair[:1], "wins2": pair[1:]})
+    for rank, (at, meanings) in enumerate(unknown_outcomes(columns, free)):
+        for label, outcomes in meanings:
+            penalty = replace(guess, weight=MARGIN + 0.6 + rank)
+            yield sided.amended(penalty, {"winner": [at]}, label, outcomes=outcomes)
     if not profile.holding(free, Holds.SCORES, Holds.OUTCOMES) and "date" in columns:
         unplayed: Fields = {"result": [], "score1": [], "score2": [], "margin": []}
-        yield sided.amended(replace(guess, weight=MARGIN + 1), unplayed, "None has been played yet")
+        penalty = replace(guess, weight=MARGIN + 1 + 2 * bool(pairs))
+        yield sided.amended(penalty, unplayed, "None has been played yet")
     always = Penalty("one side always wins", MARGIN + 2, doubt)
     for winner, loser in ((first, second), (second, first)):
         lost = any(columns.headings[at].says("loser") for at in winner)
@@ -162,15 +218,43 @@ def _orders(columns: Columns) -> Iterator[Proposal]:
     numbers = profile.holding(columns.free(), Holds.NUMBERS, Holds.TIMES)
     doubt = Penalty("each for themselves", MARGIN, "Each row seems to be a contest among several.")
     for pool in (pool for pool in _pools(columns) if len(pool) > 2):
-        seats = Proposal("orders", (_BY_CONTENT, doubt), {"player": pool})
+        seats = Proposal("orders", (BY_CONTENT, doubt), {"player": pool})
         scores = [at for at in numbers if not profile.is_serial(at)]
         beside = [at + 1 for at in pool if at + 1 in scores]
         if len(scores := beside if len(beside) == len(pool) else scores) == len(pool):
-            yield seats.amended(Penalty("scores", 0), {"score": scores})
+            yield seats.amended(Penalty("a score each", -1), {"score": scores})
         for at in (at for at in profile.holding(columns.free(), Holds.TEXT) if at not in pool):
             if profile.repeats(at, pool):
                 yield seats.amended(Penalty("winner", 0), {"winner": [at]})
+        if len(won := [at for at in pool if columns.headings[at].senses == {"winner"}]) == 1 and not (
+            columns.headings[won[0]].numbers or columns.headings[won[0]].unknown
+        ):
+            yield seats.amended(Penalty("winner", -1), {"winner": won})
         yield seats.amended(Penalty("in order", MARGIN - 0.5), label="Each row is in finishing order")
+
+
+def _under_names(columns: Columns) -> Iterator[Proposal]:
+    """Numbers under headings such as `Ann score, Bob score`, or under words of no known meaning."""
+    profile, headings = columns.profile, columns.headings
+    doubt = "The players may be named in the headings."
+    numbers = profile.holding(columns.free()[:1_000], Holds.NUMBERS)
+    unknown = {at for at in numbers if headings[at].unknown and not headings[at].side}
+    # People miss games, where a table of other figures has no gaps. A name may happen to be a word.
+    gapped = {at for at in numbers if not profile.is_filled(at)}
+    alike: defaultdict[frozenset[str], list[int]] = defaultdict(list)
+    for at in numbers:
+        if headings[at].topics and len(words_of(columns.written[at])) > 1:
+            alike[headings[at].topics].append(at)
+        elif at in gapped or (at in unknown and not profile.is_serial(at)):
+            alike[frozenset()].append(at)
+    for topics, found in alike.items():
+        named = [at for at in found if at in unknown and not headings[at].numbers]
+        if len(named) * 2 <= max(len(found), 2) or not topics <= _SCORING or (profile.pools and not topics):
+            continue
+        likely = bool(topics) or len(gapped.intersection(found)) > 1
+        if likely or not profile.holding(columns.free(), Holds.TEXT)[1:]:
+            penalty = Penalty("players in headings", 2 if likely else 4, doubt)
+            yield Proposal("orders", (BY_CONTENT, penalty), {"score": found, "player": []})
 
 
 def _two_rows(columns: Columns) -> Iterator[Proposal]:
@@ -180,40 +264,41 @@ def _two_rows(columns: Columns) -> Iterator[Proposal]:
     named = [at for at in profile.holding(columns.free(), Holds.TEXT) if at + 1 in numbers]
     courts = len(named) > 1 and all(columns.headings[at].says("court") for at in named)
     recurring = len(named) == 1 and len(set(columns.cells(named[0]))) < 0.8 * len(columns.cells(named[0]))
-    if len(columns.table.rows) % 2 == 0 and (courts or (recurring and not profile.pools)):
+    if len(columns.table.rows) % 2 == 0 and (
+        courts or (recurring and not profile.pools and _pair_off(columns))
+    ):
         doubt = Penalty("two rows", 0 if courts else MARGIN + 1, "Opponents may stand one above the other.")
-        yield Proposal("two-rows", (_BY_CONTENT, doubt), {"player": named, "score": [at + 1 for at in named]})
+        yield Proposal("two-rows", (BY_CONTENT, doubt), {"player": named, "score": [at + 1 for at in named]})
 
 
-def _entrants(columns: Columns) -> Iterator[Proposal]:
+def _pair_off(columns: Columns) -> bool:
+    """False if a date or a label that holds for several rows changes within pairs of them."""
+    rows = columns.table.rows[:200]
+    for cells in list(zip(*rows, strict=True))[:30]:
+        changes = [at for at in range(1, len(rows)) if cells[at] not in ("", cells[at - 1])]
+        in_runs = len(changes) + 1 == len(set(cells) - {""}) <= len(rows) / 2
+        if in_runs and sum(at % 2 for at in changes) * 4 > len(changes):
+            return False
+    return True
+
+
+def _lists(columns: Columns) -> Iterator[Proposal]:
+    """Names that recur, several to a cell, in the only such column."""
     profile = columns.profile
-    headed = columns.with_fields(columns.fields)
-    recognise_player(headed)
-    texts = [at for at in profile.holding(columns.free(), Holds.TEXT)[:20] if profile.is_filled(at)]
-    texts.sort(key=lambda at: (columns.headings[at].says("id"), -len(set(columns.cells(at)))))
-    players: list[Sequence[int]] = [headed["player"]] if headed["player"] else [[at] for at in texts[:2]]
-    numbers = columns.holding(columns.free(lambda one: not one.says("half")), Kind.NUMBER)[:200]
-    if any(columns.headings[at].says("money") for at in numbers):
-        numbers = [at for at in numbers if holds_places(columns, at)]
-    placed = [at for at in numbers if holds_places(columns, at)]
-    for rank, player in enumerate(players):
-        doubt = f"The entrants seem to be in {columns.titles(player)}, but what decides their places?"
-        penalties = (_BY_CONTENT, Penalty("entrants", MARGIN + rank + 2 * bool(profile.pools), doubt))
-        listed = Proposal("entrants", penalties, {"player": player})
-        names = columns.cells(player[0])
-        once = len(set(names)) == len(names)
-        if once and len(placed) > 2:
-            # Several columns that each rank everyone are too orderly to be anything else.
-            ranked = len(placed) > len(numbers) - 3 and any(
-                not cell[0].isdigit() for at in placed for cell in columns.cells(at)
-            )
-            yield Proposal("races", penalties[: 1 if ranked else 2], {"player": player, "score": placed})
-        yield listed
-        for at in [at for at in placed if not columns.headings[at].says("id")][:2]:
-            yield listed.amended(Penalty("places", 0.5), {"place": [at]})
-        measured = profile.holding(columns.free(), Holds.TIMES, Holds.SCORES) + (
-            [] if once and len(numbers) > 1 else numbers
+    texts = profile.holding(columns.free()[:60], Holds.TEXT)
+    lists = {at: list(map(names_in, columns.cells(at))) for at in texts if profile.is_filled(at)}
+    lists = {at: found for at, found in lists.items() if sum(map(len, found)) > 2 * len(found)}
+    for at, found in lists.items():
+        names = {name for one in found for name in one}
+        if len(names) > 0.7 * sum(map(len, found)):
+            continue
+        doubt = Penalty(
+            "listed", 1 + len(lists), f"{columns.titles([at])} may list the players of each game."
         )
-        measured = [at for at in measured if not columns.headings[at].says("id")]
-        for at in [at for at in measured if at not in placed and not profile.is_serial(at)][:2]:
-            yield listed.amended(Penalty("scores", 1), {"score": [at]})
+        listed = Proposal("lists", (BY_CONTENT, doubt), {"player": [at]})
+        for other in texts:
+            if other != at and sum(names.issuperset(names_in(one)) for one in columns.cells(other)) * 2 > len(
+                found
+            ):
+                yield listed.amended(Penalty("winner", 0), {"winner": [other]})
+        yield listed.amended(Penalty("in order", 2), label="Each list is in finishing order")

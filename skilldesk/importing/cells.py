@@ -19,7 +19,9 @@ _FLAGS = (
     "false no n 0 f nein nee non nao falsch faux falso onwaar",
 )
 YES, NO = (set(words.split()) for words in _FLAGS)
-_NUMBER = re.compile(r"[-+−(]? ?[$€£]? ?(?:[\d.,．' \xa0\u202f]*\d\.?(?:e[-+]?\d+)?½?|½) ?[%$€£]?[-)]?", re.I)
+_NUMBER = re.compile(
+    r"[-+−(]? ?[$€£]? ?(?:[\d.,．' \xa0\u202f]*\d\.?(?:e[-+]?\d+)?½?|½) ?[%$€£]?[-)*]?", re.I
+)
 _MONTH = r"\b(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*"
 _DATE = re.compile(
     r"(?:\d{4}[-/.](?:\d\d?|\?\?)[-/.](?:\d\d?|\?\?)|\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?)"
@@ -30,13 +32,15 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _SCORE = re.compile(
-    r"(?:(?:w|l|d|won|lost|by) )*(?:[\d½.,/]+ ?(?:[-–—:/&]|and) ?[\d½.]"
+    r"(?:(?:w|l|d|won|lost|by) )*(?:[\d½.,/]+\s{0,4}(?:[-–—:/&x×]|and)\s{0,4}[\d½.]"
     r"|\d+ ?(?:up|down|holes?|runs?|wickets?|wkts?)\b"
     r"|[0-7]{2}(?:\(\d+\))? [0-7]{2}\b|-?\d+(?:, ?-?\d+){2})",
     re.IGNORECASE,
 )
+_DAY_NAME = re.compile(r"(?<=[\d日일]) ?[(（][^\W\d]{1,3}[)）](?= \d\d?:|$)")
+_EASTERN_DATE = re.compile(r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[.,]\d{3})+")
-_SIGNS = str.maketrans({"−": "-"} | dict.fromkeys(" '%$€£()+"))
+_SIGNS = str.maketrans({"−": "-"} | dict.fromkeys(" '%$€£()+*"))
 
 
 class Kind(Enum):
@@ -51,13 +55,22 @@ def is_blank(text: str) -> bool:
     return text.lower() in _BLANKS
 
 
+def without_day_name(text: str) -> str:
+    """In East Asia the weekday follows a date in brackets, and the parts of a date have their signs."""
+    if text.isascii() and "(" not in text:
+        return text
+    return _EASTERN_DATE.sub(r"\1-\2-\3", _DAY_NAME.sub("", text))
+
+
 @lru_cache(1 << 14)
 def kind_of(text: str) -> Kind:
     if is_blank(text):
         return Kind.BLANK
     if len(text) > 80:
         return Kind.TEXT
-    if _DATE.fullmatch(without_weekday(text)) or (any(map(str.isdigit, text[-8:])) and day_first_parts(text)):
+    if _DATE.fullmatch(without_weekday(without_day_name(text))) or (
+        any(map(str.isdigit, text[-8:])) and day_first_parts(text)
+    ):
         return Kind.DATE
     if _SCORE.match(text):
         return Kind.SCORE

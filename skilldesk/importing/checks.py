@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 
 from skilldesk.domain.results import Status
-from skilldesk.importing.headers import heading
+from skilldesk.importing.blocks import further_winners, games_abreast
+from skilldesk.importing.choices import Question
+from skilldesk.importing.headers import heading, words_of
+from skilldesk.importing.oddities import oddities
 from skilldesk.importing.profile import HALVES, Holds
-from skilldesk.importing.readings import HELD_BACK, Fields, Penalty, Reading
+from skilldesk.importing.readings import FAR_FETCHED, HELD_BACK, MARGIN, Fields, Penalty, Reading
 from skilldesk.importing.recognition import Columns
 
 _ALL_HELD_BACK = 4
@@ -16,17 +19,23 @@ _TELLING = ("winner", "result", "score1", "score2", "place")
 def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[Penalty]:
     """`columns` has the reading's fields, and `plain` those that the headings give as they stand."""
     unheaded = any(one.name in ("by content", "later layout") for one in reading.proposal.penalties)
-    if unheaded and any(list(plain[name]) != columns[name] for name in _TELLING if name in plain):
+    if unheaded and any(not set(plain[name]) <= set(columns[name]) for name in _TELLING if name in plain):
         # To ignore a column that contradicts another does not make the table sound.
         yield Penalty("headings ignored", _UNEXPLAINED)
     if reading.problem:
-        yield Penalty("unreadable", _UNEXPLAINED)
+        # A question that has no answers to offer yields to any reading that can be shown.
+        unanswerable = isinstance(reading.problem, Question) and not reading.problem.offers
+        yield Penalty("unreadable", _UNEXPLAINED * (1 + unanswerable))
         return
     read = len(reading.outcomes.keys() | reading.held_back.keys())
     if reading.held_back or not read:
         yield Penalty(HELD_BACK, _ALL_HELD_BACK * (len(reading.held_back) / read if read else 1))
     if columns.is_settled:
         return
+    if reading.is_mostly_held_back and not reading.outcomes:
+        doubt = f"No row can be read. {next(iter(reading.held_back.values()))}"
+        yield Penalty("nothing read", 3, doubt)
+    yield from oddities(reading, columns, unheaded)
     if names := spare_names(columns):
         yield Penalty("names", _UNEXPLAINED, f"The names in {columns.titles(names)} are of players too.")
     elif not name_columns(columns) and (pools := _spare_pools(columns)):
@@ -41,7 +50,7 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
     if told := spare_outcomes(reading, columns):
         yield Penalty("outcomes", _UNEXPLAINED, f"It may be {columns.titles(told)} that tells who won.")
     first, second = columns.sides
-    if len(first) != len(second):
+    if are_uneven(reading, columns):
         doubt = f"One side has {columns.titles(first)}, but the other has {columns.titles(second)}."
         yield Penalty("uneven sides", _UNEXPLAINED, doubt)
     thirds = columns.free(lambda one: one.numbers[:1] == (3,) and one.says("player", "team"))
@@ -57,7 +66,11 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
     ):
         if HALVES.isdisjoint(columns.cells(at)):
             yield Penalty("numbered winner", 1, f"The numbers in {columns.titles([at])} may tell who won.")
+    if reading.layout.name == "pairs" and (further_winners(columns) or _leaves_blocks(columns)):
+        yield Penalty("abreast", MARGIN, "Each row may hold several matches.")
     if reading.layout.name == "orders" and "player" not in columns:
+        if players or all(columns.headings[at].numbers for at in columns["score"]):
+            yield Penalty(FAR_FETCHED, _UNEXPLAINED)
         for at in columns.profile.holding(columns.free(), Holds.TEXT)[:1]:
             yield Penalty("row names", 1, f"The players may be in {columns.titles([at])} or in the headings.")
     if scores_are_crossed(columns):
@@ -71,6 +84,21 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
         yield Penalty("first places", _UNEXPLAINED, "Several entrants of a match are placed first.")
     if reading.layout.name == "funds" and (doubt := _unlike_funds(columns)):
         yield Penalty("funds", 3, doubt)
+
+
+def _leaves_blocks(columns: Columns) -> bool:
+    """Whether sides and a result repeat across the row, and one of those results is unused."""
+    free = set(columns.free())
+    return any(
+        free.intersection(one.given.get("result") or one.given.get("winner") or one.given["score1"])
+        for one in games_abreast(columns)
+    )
+
+
+def are_uneven(reading: Reading, columns: Columns) -> bool:
+    """Two partners may stand in one cell on one side, and in two columns on the other."""
+    even = sum(len(set(map(len, one.sides))) == 1 and len(one.sides[0]) > 1 for one in reading.matches)
+    return len(columns.sides[0]) != len(columns.sides[1]) and even <= 0.8 * len(reading.matches)
 
 
 def name_columns(columns: Columns) -> list[int]:
@@ -95,6 +123,9 @@ def spare_names(columns: Columns) -> list[int]:
 def _spare_pools(columns: Columns) -> list[list[int]]:
     free = set(columns.free())
     pools = [pool for pool in columns.profile.pools if free.issuperset(pool)]
+    # `Ann deck` beside `Ann score` tells what she played with.
+    owners = {word for at in columns["score"] for word in words_of(columns.written[at])}
+    pools = [pool for pool in pools if any(owners.isdisjoint(words_of(columns.written[at])) for at in pool)]
     # Sides known by number are in doubt only beside names that could stand in for them, column for column.
     width = sum(map(len, columns.sides))
     return [pool for pool in pools if not width or len(pool) == width > 2]

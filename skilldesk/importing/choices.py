@@ -46,12 +46,14 @@ FIELDS = {
     "place": "Place",
     "score": "Score",
     "handicap": "Handicap",
+    "stake": "Paid in, to take off the score",
     "match": "Match or race",
     "notes": "Notes",
 }
 """What a column can hold. A field may have several columns: partners, sets, or the parts of a date."""
 
 Meaning = Literal["played", "pending", "walkover", "retired", "void"]
+Won = Literal["first", "second", "draw"]
 Correction = Literal["apply", "add", "skip"]
 Removal = Literal["apply", "skip"]
 
@@ -65,6 +67,8 @@ class Choices:
     """Names the event of rows that name none."""
     own: str | None = None
     """Names the first side in a table that lists only its opponents."""
+    opponent: str | None = None
+    """Names the second side in a log that names no opponents."""
     dates: DateOrder | None = None
     year: int | None = None
     """Of the first date, where dates have none."""
@@ -99,6 +103,8 @@ class Choices:
     """What the numbers mean, where a layout leaves doubt."""
     statuses: Mapping[str, Meaning] = field(default_factory=dict)
     """What words in the column of statuses mean."""
+    outcomes: Mapping[str, Won] = field(default_factory=dict)
+    """Which side won, by the word in the column of winners. Among entrants, `first` marks a winner."""
     unscored: Literal["fixtures", "played"] | None = None
     """What a row under `Winner` and `Loser` is if it has no score, though others have."""
     accept_scores: bool = False
@@ -123,7 +129,7 @@ class Choices:
             given = getattr(self, name)
             if any(
                 one not in allowed
-                for one in (given.values() if name == "statuses" else filter(None, [given]))
+                for one in (given.values() if isinstance(given, Mapping) else filter(None, [given]))
             ):
                 raise InputError(f"“{name}” must be {listed(allowed, last='or')}.", field=name)
         if self.year is not None and not 1000 <= self.year <= 9999:
@@ -143,7 +149,7 @@ def _allowed() -> dict[str, list[str]]:
     return {
         name: allowed
         for name, hint in get_type_hints(Choices).items()
-        if (get_origin(hint) is Union or name == "statuses")
+        if (get_origin(hint) is Union or name in ("statuses", "outcomes"))
         and (
             allowed := [
                 one for part in get_args(hint) if get_origin(part) is Literal for one in get_args(part)

@@ -16,10 +16,11 @@ from skilldesk.domain.dates import (
     parse_time,
 )
 from skilldesk.domain.errors import InputError
-from skilldesk.importing.cells import is_blank
+from skilldesk.importing.cells import is_blank, without_day_name
 from skilldesk.importing.choices import Doubt, either
 
 _DAY_AND_MONTH = re.compile(r"(?:[^\W\d]+\.?,? )?(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?\d\d")
+_YEARLESS = re.compile(r"([0-3]?\d)[-/.]([0-3]?\d)\.?")
 _SHORT_MONTH = re.compile(r"([^\W\d]{3,})\.?[- ]'?(\d\d)")
 _WITH_TIME = re.compile(
     r"(.*\d\.?)(?:,? (?:at |- )?|T)(\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?)(?![\d:]).*"
@@ -29,12 +30,14 @@ _WITH_TIME = re.compile(
 
 
 def without_time(text: str) -> str:
+    text = without_day_name(text)
     found = _WITH_TIME.fullmatch(text) if len(text) < 60 else None
     return found[1] or found[3] if found else text
 
 
 def time_in(text: str) -> str:
     """The time of day after a date. Spreadsheets write midnight where there is none."""
+    text = without_day_name(text)
     found = _WITH_TIME.fullmatch(text) if len(text) < 60 else None
     try:
         time = parse_time(found[2] or found[4].replace("-", ":")) if found else None
@@ -77,14 +80,23 @@ def date_in(text: str, order: DateOrder | None) -> str | None:
     return None if is_blank(text) else parse_date_cell(text, order)
 
 
-def with_years(texts: Sequence[str], year: int) -> list[str]:
+def lacks_year(text: str) -> bool:
+    return is_yearless(text) or bool(_YEARLESS.fullmatch(text))
+
+
+def with_years(texts: Sequence[str], year: int, order: DateOrder | None) -> list[str]:
     """Each date without a year takes the one that puts it nearest the date above. The first takes `year`."""
+    # In a leap year, every day and month is a date.
+    leap = {
+        text: f"{found[1]}.{found[2]}.2000" for text in set(texts) if (found := _YEARLESS.fullmatch(text))
+    }
+    order = order or date_order(sorted(leap.values()))
     above: datetime.date | None = None
     dated = []
     for text in texts:
-        if is_yearless(text):
+        if lacks_year(text):
             with suppress(InputError, ValueError):
-                month_and_day = (parse_date(f"{text} 2000") or "")[4:]
+                month_and_day = (parse_date(leap.get(text, f"{text} 2000"), order) or "")[4:]
                 month = int(month_and_day[1:3])
                 year += round((above.month - month) / 12) if above else 0
                 text = f"{year}{month_and_day}"

@@ -1,9 +1,10 @@
 """Which reading is imported: the best, if it is beyond doubt and clear of the rest. Else the user's."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, islice
 from math import inf
 from typing import Any
 
@@ -16,16 +17,30 @@ from skilldesk.importing.choices import Choices, Doubt, Offer, Question
 from skilldesk.importing.known import Known
 from skilldesk.importing.layouts import LAYOUTS
 from skilldesk.importing.layouts.layout import Layout
-from skilldesk.importing.readings import MARGIN, Fields, Penalty, Proposal, Reading
-from skilldesk.importing.recognition import Columns, recognise_particulars
+from skilldesk.importing.logs import OPPONENT, OWN, log_proposals, may_be_a_log
+from skilldesk.importing.readings import (
+    BY_CONTENT,
+    FAR_FETCHED,
+    MARGIN,
+    STRANGERS,
+    Fields,
+    Penalty,
+    Proposal,
+    Reading,
+)
+from skilldesk.importing.recognition import SHARED_FIELDS, Columns, recognise_particulars
 from skilldesk.importing.refusals import lists_only_opponents, refusal
 from skilldesk.importing.rewording import reworded
 from skilldesk.importing.samples import label_of, telling_rows
-from skilldesk.importing.table import FileTable
+from skilldesk.importing.table import FileTable, table_in
 from skilldesk.importing.trials import Trials
 
-_MOST_TRIALS = 40
-_MOST_OFFERS = 5
+_MOST_TRIALS = 32
+"""For each layout, by headings and by contents, so that one false trail cannot use up all the trials."""
+_MOST_OFFERS = 6
+_MOST_DIGITS = 9
+_FURTHER = 4
+_FOLDED = {"dates": "dates", "fill_down": "a date or label that stands once"}
 _OF_TWO_SIDES = ("export", "crosstable", "swiss", "counts", "pairs")
 _SWAPPED = {"side1": "side2", "score1": "score2", "shootout1": "shootout2"}
 
@@ -38,7 +53,7 @@ def decide(
     search = _Search(trials, choices)
     rivals = search.rivals()
     if not rivals:
-        raise refusal(search.columns, choices)
+        raise _last_resort(trials, choices)
     best = rivals[0]
     if best.problem:
         raise best.problem
@@ -117,20 +132,25 @@ class _Search:
         yield from filter(self._fits, self._seeds())
         yield from filter(self._fits, self._by_content)
 
-    def rivals(self) -> list[Reading]:
+    def rivals(self, seeds: Iterable[Proposal] | None = None) -> list[Reading]:
         """The best first. Of readings that agree on every row, only the best is kept."""
-        for proposal in self._seeds():
+        for proposal in self._seeds() if seeds is None else seeds:
             self._push(proposal)
         readings: list[Reading] = []
-        while len(readings) < _MOST_TRIALS:
-            reach = self._reach(_distinct(readings)) if readings else inf
+        reach = inf
+        tried: Counter[tuple[str, bool]] = Counter()
+        while True:
             if reach > MARGIN and not (self._queue and self._queue[0][0] < MARGIN):
                 for proposal in self._by_content:
                     self._push(proposal)
             if not self._queue or self._queue[0][0] >= reach:
                 break
-            if reading := self._try(heappop(self._queue)[-1]):
+            proposal = heappop(self._queue)[-1]
+            kind = proposal.layout, BY_CONTENT in proposal.penalties
+            if tried[kind] < _MOST_TRIALS and (reading := self._try(proposal)):
+                tried[kind] += 1
                 readings.append(reading)
+                reach = self._reach([min(readings, key=lambda one: one.weight)])
         rivals = _distinct(readings)
         return [one for one in rivals if one.weight < self._reach(rivals) or _are_siblings(one, rivals[0])]
 
@@ -138,7 +158,7 @@ class _Search:
     def _reach(rivals: Sequence[Reading]) -> float:
         """Where the user must choose anyway, less likely readings are worth showing too."""
         best = rivals[0]
-        return best.weight + MARGIN + (2 if best.doubts else 0)
+        return best.weight + MARGIN + (_FURTHER if best.doubts else 0)
 
     def _try(self, proposal: Proposal) -> Reading | None:
         choices = self._choices.changed(**proposal.answers)
@@ -156,14 +176,16 @@ class _Search:
             return None
         if not proposal.penalties and reading.problem and not isinstance(reading.problem, Question):
             raise reading.problem
-        if not proposal.penalties and not reading.problem:
-            self._plain = reading.fields
         columns = columns.with_fields(reading.fields)
         columns.is_settled = self.columns.is_settled or layout.proves_itself
         if not columns.is_settled and len(proposal.penalties) < 6:
             for amended in amendments(reading, columns):
                 self._push(amended)
-        return replace(reading, findings=tuple(cross_check(reading, columns, self._plain)))
+        reading = replace(reading, findings=tuple(cross_check(reading, columns, self._plain)))
+        odd = any(one.name in (FAR_FETCHED, STRANGERS) for one in reading.findings)
+        if not (proposal.penalties or reading.problem or reading.is_mostly_held_back or odd):
+            self._plain = reading.fields
+        return reading
 
     def _branch(self, proposal: Proposal, question: Question) -> None:
         for offer in question.offers:
@@ -196,25 +218,90 @@ def _question(trials: Trials, choices: Choices, rivals: Sequence[Reading]) -> In
     best, asked = rivals[0], rivals[0].proposal.asked
     if not best.doubts:
         rivals = [best, *(one for one in rivals[1:] if _are_siblings(best, one) or not best.is_clear_of(one))]
-    own = asked is not None and all(_are_siblings(best, one) and not one.doubts for one in rivals)
-    if own and asked:
+    if asked and all(_are_siblings(best, one) and not one.doubts for one in rivals):
         labels = [offer.label for offer in asked.offers]
         rivals = sorted(rivals, key=lambda one: (*labels, one.proposal.label).index(one.proposal.label))
-    rivals = [one for one in rivals if one.matches or own or one is best or _are_siblings(one, best)]
-    tried = [found for one in rivals[:_MOST_OFFERS] if (found := _pinned(trials, choices, one, own))]
-    if not tried:
-        return refusal(trials.shared(Proposal(""), choices), choices)
-    readings = [reading for _, reading in tried]
-    offers = [
-        Offer(one.proposal.label if own else label_of(one, trials.table), changes, samples)
-        for (changes, one), samples in zip(tried, telling_rows(readings), strict=True)
-    ]
-    if own and asked:
-        return Question(asked.kind, asked.text, asked.field, offers)
+        if offers := _offers(trials, choices, rivals, own=True):
+            return Question(asked.kind, asked.text, asked.field, offers)
+        return _last_resort(trials, choices)
+    rivals = [one for one in rivals if one.matches or one is best or _are_siblings(one, best)]
+    likely = list(filter(_is_likely, rivals))
+    log = [] if any(_has_true_sides(one, trials) for one in likely) else _as_log(trials, choices)
+    # What the headings say stays on offer, since its rows can be mended.
+    headed = [one for one in rivals if not one.proposal.penalties and not one.is_far_fetched]
+    if likely or log:
+        rivals = [one for one in rivals if one in likely + headed]
+    # The least likely are shown only to make up a choice.
+    rivals = [one for at, one in enumerate(rivals) if at < 3 or one.weight < rivals[0].weight + MARGIN + 2]
+    if not (offers := _offers(trials, choices, rivals)):
+        return _last_resort(trials, choices)
+    offers = [*offers, *log][:_MOST_DIGITS]
     doubts = next(filter(None, (one.doubts for one in rivals)), ["The table can be read in several ways."])
     ask = "" if doubts[0].endswith("?") else " Which is right?" if len(offers) > 1 else " Is this right?"
-    same_sides = len({frozenset(one.matches[0].sides) for one in readings if one.matches}) == 1
+    same_sides = len({frozenset(one.matches[0].sides) for one in rivals if one.matches}) == 1 and not log
     return Question(Doubt.WINNER if same_sides else Doubt.SIDES, doubts[0] + ask, "columns", offers)
+
+
+def _is_likely(reading: Reading) -> bool:
+    return bool(reading.matches) and not reading.is_far_fetched and not reading.is_mostly_held_back
+
+
+def _has_true_sides(reading: Reading, trials: Trials) -> bool:
+    """Whether its players stand in columns that share their names, or are ranked by places or times."""
+    named = {
+        at for name in ("side1", "side2", "winner", "loser", "player") for at in reading.fields.get(name, ())
+    }
+    ranked = any(len(one.sides) > 2 for one in reading.matches) and reading.layout.name != "orders"
+    own = len(named) > 1 and any(map(trials.profile.is_constant, named))
+    return ranked or own or any(len(named.intersection(pool)) > 1 for pool in trials.profile.pools)
+
+
+def _offers(trials: Trials, choices: Choices, rivals: Sequence[Reading], own: bool = False) -> list[Offer]:
+    """`own` says that they answer a layout's own question, and so have its labels."""
+    pinned = (_pinned(trials, choices, one, own) for one in rivals[: 2 * _MOST_OFFERS])
+    tried = list(islice(filter(None, pinned), _MOST_OFFERS))
+    offers = [
+        Offer(one.proposal.label if own else label_of(one, trials.table), changes, samples)
+        for (changes, one), samples in zip(tried, telling_rows([one for _, one in tried]), strict=True)
+    ]
+    waiting = tried[0][1].waiting if tried else None
+    if not waiting or waiting.field not in _FOLDED:
+        return offers
+    # The likeliest reading comes with each answer to the next question, so that one key settles both.
+    first, *others = offers
+    both = [
+        Offer(
+            f"{first.label}; {_FOLDED[waiting.field]}: {one.label.lower()}",
+            {**first.changes, **one.changes},
+            first.samples,
+        )
+        for one in waiting.offers
+    ]
+    return both + others
+
+
+def _as_log(trials: Trials, choices: Choices) -> list[Offer]:
+    """Offers to read it as one side's own results, against those in a column or against nobody named."""
+    offers: list[Offer] = []
+    if choices.own or choices.opponent or not may_be_a_log(trials.shared(Proposal(""), choices)):
+        return offers
+    for names in ({"own": OWN}, {"own": OWN, "opponent": OPPONENT}):
+        named = choices.changed(**names)
+        extended = trials.on(table_in(trials.table.sheet, named))
+        search = _Search(extended, named)
+        rivals = search.rivals(log_proposals(search.columns, len(trials.table.header)))
+        sound = [one for one in rivals if one.matches and not one.is_mostly_held_back and one.is_decisive]
+        found = _offers(extended, named, sound[:3])
+        offers += [replace(one, changes={**names, **one.changes}) for one in found]
+    return offers
+
+
+def _last_resort(trials: Trials, choices: Choices) -> Question:
+    refused = refusal(trials.shared(Proposal(""), choices), choices)
+    if refused.field == "own" or not (offers := _as_log(trials, choices)):
+        return refused
+    ask = "Which is right?" if len(offers) > 1 else "Is this right?"
+    return Question(Doubt.SIDES, f"The table may hold one side's own results. {ask}", "columns", offers)
 
 
 def _pinned(
@@ -241,8 +328,18 @@ def _ways_to_say(reading: Reading, own: bool) -> Iterator[dict[str, Any]]:
     unused: Fields = {
         name: [] for name in ("result", "winner", "status", "score", "team") if fields.get(name) == []
     }
-    if reading.proposal.given.get("date") == []:
-        filled["date"] = []
-    for columns in (filled, swapped, {**filled, "result": fields.get("result", [])}, {**filled, **unused}):
+    filled |= {
+        name: []
+        for name, given in reading.proposal.given.items()
+        if name in (*SHARED_FIELDS, "player", "match") and not given
+    }
+    emptied = {name: given for name, given in reading.proposal.given.items() if not given}
+    for columns in (
+        filled,
+        swapped,
+        {**filled, "result": fields.get("result", [])},
+        {**filled, **unused},
+        {**filled, **emptied},
+    ):
         yield answers | {"columns": columns}
         yield answers | {"layout": layout.name, "columns": columns}

@@ -177,6 +177,7 @@ class Heading:
 
 @lru_cache(1 << 12)
 def heading(text: str) -> Heading:
+    text = re.sub(r"^([1-9])\. ?(?=[^\W\d]*$)", r"\1th ", text)  # As in German or Polish: `1. Platz`.
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:80].replace("#", " no "))
     phrase = " ".join(_TOKEN.findall(fold(re.sub(r"(?<=.)\(\D*\)", "", spaced))))
     phrase = _SHORT.get(phrase, phrase).replace("full time", "ft").replace("first name", "forename")

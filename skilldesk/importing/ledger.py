@@ -17,7 +17,7 @@ from skilldesk.importing.cells import is_blank
 from skilldesk.importing.dating import time_in
 from skilldesk.importing.headers import words_of
 from skilldesk.importing.profile import Holds
-from skilldesk.importing.rows import Rows
+from skilldesk.importing.rows import Rows, in_order
 
 MATCH_DETAIL, PLAYER_DETAIL, LEFT_OUT = "detail", "player detail", "left out"
 
@@ -154,9 +154,7 @@ class _Keeper:
         """Where a match has a row for each entrant and they differ, their cells are listed in order."""
         cells = self._table.column(at)
         for first, members in self._rows.members.items():
-            own = [cells[index] for index in members]
-            distinct = set(own) - {""}
-            cells[first] = ", ".join(cell or "-" for cell in own) if len(distinct) > 1 else "".join(distinct)
+            cells[first] = in_order([cells[index] for index in members])
         return cells
 
     def of_matches(self, rest: list[int]) -> None:

@@ -17,6 +17,7 @@ class _Choices(TypedDict, total=False):
     fill_down: bool
     mirrored: bool
     statuses: dict[str, str]
+    outcomes: dict[str, str]
     unscored: str
 
 

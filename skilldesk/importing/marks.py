@@ -175,7 +175,7 @@ class FileRows:
         return dict(zip(self._table.lines, rows, strict=True))
 
     def cells(self, index: int) -> dict[str, str | None]:
-        """By heading. A match that was read from several rows has its first."""
+        """By heading."""
         return dict(zip(self.headings, self.by_line.get(self.matches[index].row, ()), strict=False))
 
     @cached_property

@@ -31,7 +31,17 @@ from skilldesk.importing.source import Source
 from skilldesk.importing.table import FileTable, table_in
 from skilldesk.store.database import Database
 
-_REMEMBERED = ("layout", "columns", "leave_out", "values", "fill_down", "mirrored", "decimal", "statuses")
+_REMEMBERED = (
+    "layout",
+    "columns",
+    "leave_out",
+    "values",
+    "fill_down",
+    "mirrored",
+    "decimal",
+    "statuses",
+    "outcomes",
+)
 
 
 @uncollected()
@@ -138,7 +148,7 @@ def _plan(part: Part, sheet: Sheet, digest: str, known: Known, history: History,
     part.sport = matches[0].result.sport if matches else choices.sport or ""
     part.notes += [*_encoding_note(table, choices, matches), *rows.remarks()]
     part.record = _record(part, table, choices, digest, -1 - len(known.imports))
-    settle(part, matches, known, history, layout, stage(tick, 0.7, 1))
+    settle(part, matches, rows.gathered(), known, history, layout, stage(tick, 0.7, 1))
 
 
 def _plan_lines(
@@ -148,7 +158,7 @@ def _plan_lines(
     matches = read_lines(part, table, known, stage(tick, 0, 0.7))
     part.first_rows, part.sport = samples_of(matches), matches[0].result.sport if matches else ""
     part.record = _record(part, table, part.source.choices, digest, -1 - len(known.imports))
-    settle(part, matches, known, history, None, stage(tick, 0.7, 1))
+    settle(part, matches, table, known, history, None, stage(tick, 0.7, 1))
 
 
 def _with_remembered(part: Part, table: FileTable, known: Known) -> Choices:

@@ -35,8 +35,8 @@ HALVES = frozenset(("0.5", ".5", "0,5", "½"))
 OVERTIME = re.compile(r"(?:f(?:inal)? ?/ ?)?(\d?ot\d?|so|aet|a\.e\.t\.?|n\.? ?[vp]\.?|pens?)")
 
 _CLOCK = re.compile(r"(\d\d?)[:h]([0-5]\d)(:[0-5]\d)? ?([ap]\.?m?\.?|uhr)?", re.IGNORECASE)
-_MEASURE = re.compile(r"[-+]?[\d.,]+ ?[^\s\d.]")
-"""As in `157bpm`, which is no name."""
+_MEASURE = re.compile(r"[-+]?[\d.,]+ ?[^\s\d.]|https?://")
+"""As in `157bpm` or a link, which is no name."""
 _PARTNERS = re.compile(r" ?[/&+;] ?")
 _MOST_COMPARED = 60
 _FEW_VALUES = 40

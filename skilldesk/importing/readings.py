@@ -15,6 +15,9 @@ Fields = Mapping[str, Sequence[int]]
 """The columns of each field, from 0."""
 
 HELD_BACK = "held back"
+STRANGERS = "strangers"
+FAR_FETCHED = "far-fetched"
+"""Such a reading is offered only if there is no other."""
 MARGIN = 3
 """A reading is clear of a rival whose penalties weigh this much more."""
 
@@ -25,6 +28,9 @@ class Penalty:
     weight: float
     doubt: str = ""
     """What is in doubt, as a sentence. A reading with a doubt is never imported unasked."""
+
+
+BY_CONTENT = Penalty("by content", MARGIN)
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,8 @@ class Reading:
     problem: InputError | None = None
     findings: tuple[Penalty, ...] = ()
     """Those of the cross-checks."""
+    waiting: Question | None = None
+    """What would be asked next. The trial assumed its first answer."""
 
     @property
     def weight(self) -> float:
@@ -78,6 +86,19 @@ class Reading:
     @property
     def doubts(self) -> list[str]:
         return [penalty.doubt for penalty in (*self.proposal.penalties, *self.findings) if penalty.doubt]
+
+    @property
+    def is_far_fetched(self) -> bool:
+        return any(one.name == FAR_FETCHED for one in self.findings)
+
+    @property
+    def is_decisive(self) -> bool:
+        """Whether its matches do not all end alike."""
+        return len({tuple(end.place for end in one.result.finishes) for one in self.matches}) > 1
+
+    @property
+    def is_mostly_held_back(self) -> bool:
+        return len(self.held_back) > max(len(self.outcomes), 2)
 
     def is_clear_of(self, rival: "Reading") -> bool:
         """A few faulty rows are no reason to prefer a guess."""
@@ -98,8 +119,8 @@ class Reading:
         return outcomes
 
     def disputes(self, other: "Reading") -> list[int]:
-        """The rows that the two read differently. To hold a row back is not to dispute it."""
-        rows = (self.outcomes.keys() | other.outcomes.keys()) - (
-            self.held_back.keys() ^ other.held_back.keys()
-        )
+        """The rows that the two read differently. To hold a few rows back is not to dispute them."""
+        rows = self.outcomes.keys() | other.outcomes.keys()
+        if self.is_mostly_held_back == other.is_mostly_held_back:
+            rows -= self.held_back.keys() ^ other.held_back.keys()
         return sorted(row for row in rows if self.outcomes.get(row) != other.outcomes.get(row))

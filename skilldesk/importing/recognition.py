@@ -16,6 +16,7 @@ from skilldesk.importing.dating import running_months
 from skilldesk.importing.headers import Heading, heading, headings_of, tables_abreast, words_of
 from skilldesk.importing.profile import Holds, Profile
 from skilldesk.importing.table import FileTable
+from skilldesk.sports import DRAW
 
 SHARED_FIELDS = ("date", "time", "event", "season", "round", "stage", "group", "court", "notes")
 COLOURS = {"white": 1, "w": 1, "black": 2, "b": 2}
@@ -23,6 +24,8 @@ COLOURS = {"white": 1, "w": 1, "black": 2, "b": 2}
 
 _PLAIN_FIELDS = ("event", "season", "round", "status", "sport", "rated", "notes")
 _STAGE = re.compile(r"(?:stage|phase|fase)(?: name)?")
+_WON = {"first": 1, "second": 2, "draw": DRAW}
+_DATE_PARTS = {"year": range(1800, 2200), "month": range(1, 13), "day": range(1, 32)}
 _SECOND = {"1": "2", "a": "b"}
 _SEAT = re.compile(r"[wl][ _]?\d", re.IGNORECASE)
 _SURROUNDINGS = {"indoor", "outdoor", "clay", "grass", "hard"}
@@ -49,6 +52,8 @@ class Columns:
         self.fields = dict(self.chosen)
         self.left_out = {table.find(one, "leave_out") for one in choices.leave_out}
         self.layout_chosen, self.year = bool(choices.layout), choices.year
+        self.outcomes = {fold(word): _WON[side] for word, side in choices.outcomes.items()}
+        """The winning side, by the words that the user has explained."""
         self.status_words = set(map(fold, choices.statuses))
         self.is_settled = self.layout_chosen or not self.chosen.keys() <= set(SHARED_FIELDS)
         """Whether the user has said how the results are laid out."""
@@ -254,6 +259,24 @@ def is_league_table(columns: Columns) -> bool:
     )
 
 
+def _check_stamp(columns: Columns, headed: list[int]) -> None:
+    """One date for all rows, beside a column of several, may be when the file was made."""
+    if "date" in columns.fields or not headed or len(columns.table.rows) < 10:
+        return
+    if columns.profile.is_constant(headed[0]):
+        others = columns.holding(columns.free(lambda one: not one.says("half")), Kind.DATE, least=0.9)
+        # Birthdays are nearly all different.
+        for at in (at for at in others if 1 < len(set(columns.cells(at))) < 0.6 * len(columns.cells(at))):
+            offers = [
+                Offer(
+                    f"{columns.titles([one])}, such as {columns.cells(one)[0]}",
+                    {"columns": {"date": [one + 1]}},
+                )
+                for one in (at, headed[0])
+            ]
+            raise Question(Doubt.DATES, "Which column tells when the matches were played?", "columns", offers)
+
+
 def _recognise_date(columns: Columns) -> None:
     headed = [
         at
@@ -264,6 +287,7 @@ def _recognise_date(columns: Columns) -> None:
     ]
     # A form's timestamp is when the result was sent in.
     headed.sort(key=lambda at: fold(columns.table.header[at]) == "timestamp")
+    _check_stamp(columns, headed)
     columns.give("date", (columns.holding(headed, Kind.DATE) + headed)[:1])
     unheaded = columns.free(
         lambda one: not one.says("half", "season", "result", "score", "id") and not one.side
@@ -273,11 +297,20 @@ def _recognise_date(columns: Columns) -> None:
     columns.give("date", [at for at in unheaded[:2] if running_months(columns.table.column(at))][:1])
     columns.give("date", columns.profile.holding(unheaded if columns.year else (), Holds.DAYS)[:1])
     parts: list[int] = []
-    for part in ("year", "month", "day"):
+    for part in _DATE_PARTS:
         if not (found := columns.about(part)):
             break
         parts.append(found[0])
+    if len(parts) < 3 and all(loose := [_date_part(columns, part) for part in _DATE_PARTS]):
+        parts = [found[0] for found in loose]
     if parts and all(re.fullmatch(r"\d{4}[-/–]\d+", cell) for cell in columns.cells(parts[0])):
         columns.give("season", parts[:1])
     elif parts and kind_of(columns.cells(parts[0])[0]) is Kind.NUMBER:
         columns.give("date", parts)
+
+
+def _date_part(columns: Columns, part: str) -> list[int]:
+    """Columns such as `Bout month`, whose numbers bear their headings out."""
+    allowed = {form for number in _DATE_PARTS[part] for form in (f"{number}", f"{number:02}", f"{number}.0")}
+    headed = columns.free(lambda one: one.says(part) and not one.says("half") and not one.side)
+    return [at for at in headed if columns.cells(at) and allowed.issuperset(columns.cells(at))]

@@ -1,15 +1,38 @@
 """Sheets that are not one plain grid: cells lined up by eye, and tables below one another."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
-from skilldesk.formats.sheet import Sheet
+from skilldesk.formats.sheet import Row, Sheet, trimmed
+from skilldesk.formats.text import SEPARATORS
 from skilldesk.importing.cells import Kind, kind_of
 from skilldesk.importing.choices import Doubt, Offer, Question
 
 _MOST_LINES = 5_000
 """A longer file was not lined up by hand."""
+_MARKS = "\t;,|"
 _JOINTS = {"comma": ", ", "semicolon": "; ", "space": " ", "aligned": "  ", "tab": "\t"}
+
+
+def with_one_separator(sheet: Sheet) -> Sheet:
+    """A file that two programs added to: a row that another separator splits as the rest are split."""
+    joint, widths = SEPARATORS.get(sheet.separator, ""), Counter(map(len, sheet.rows))
+    if len(widths) < 2 or not joint or joint not in _MARKS:
+        return sheet
+    width = max(widths, key=lambda one: (one > 1, widths[one]))
+
+    def split(row: Row) -> Row:
+        line = joint.join(row)
+        for mark in _MARKS.replace(joint, "") if len(row) < width / 2 or len(row) == 1 else "":
+            if len(cells := line.split(mark)) == width > 2:
+                return tuple(trimmed(cell).strip('"') for cell in cells)
+        if len(row) < width and len(cells := re.split(f"[{_MARKS}]", line)) == width > 2 and all(cells):
+            # A comma within a cell may be part of a name or a number.
+            return row if "," in "".join(row) else tuple(map(trimmed, cells))
+        return row
+
+    return replace(sheet, rows=[row if len(row) >= width else split(row) for row in sheet.rows])
 
 
 def realigned(sheet: Sheet) -> Sheet:

@@ -130,7 +130,7 @@ def _mirrored(columns: Columns) -> Iterator[Proposal]:
         for mirror in _mirrors(one) if telling and not one.unknown else ():
             if counts[_likeness(mirror)] < counts[_likeness(one)]:
                 alike = sorted(profile.holding(blind, profile.holds(at)), key=lambda other: abs(other - at))
-                for other in alike[:3]:
+                for other in [one for one in alike if not profile.is_serial(one)][:3]:
                     doubt = f"{columns.titles([other])} may be the counterpart of {columns.titles([at])}."
                     penalty = Penalty("counterpart", 2, doubt[0].upper() + doubt[1:])
                     yield Proposal("", (penalty,), guesses={other: mirror})

@@ -1,6 +1,8 @@
 """What every layout reads with: whole columns, each distinct text parsed once, and rows held back."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from itertools import filterfalse
 from typing import Any, TypeVar
@@ -16,11 +18,18 @@ from skilldesk.domain.words import counted, listed
 from skilldesk.formats.sheet import ROWS_PER_TICK
 from skilldesk.importing.cells import decimal_mark, is_blank
 from skilldesk.importing.choices import FIELDS, Choices, Doubt, Fault, HeldBack, Offer, Question, Sample
-from skilldesk.importing.dating import date_in, date_order, running_months, with_years, without_time
+from skilldesk.importing.dating import (
+    date_in,
+    date_order,
+    lacks_year,
+    running_months,
+    with_years,
+    without_time,
+)
 from skilldesk.importing.known import Known
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import Columns
-from skilldesk.importing.table import DITTOS, filled_down
+from skilldesk.importing.table import DITTOS, FileTable, filled_down
 
 T = TypeVar("T")
 
@@ -33,6 +42,12 @@ class MangledError(InputError):
     def __init__(self, message: str, field: str, likely: Sequence[str]) -> None:
         super().__init__(message, field=field)
         self.likely = likely
+
+
+def in_order(cells: Sequence[str]) -> str:
+    """One column's cells in the rows of one match: once if they agree, or else listed."""
+    distinct = set(cells) - {""}
+    return ", ".join(cell or "-" for cell in cells) if len(distinct) > 1 else "".join(distinct)
 
 
 class Rows:
@@ -54,6 +69,16 @@ class Rows:
         self.skipped = list(self.table.skipped)
         self.members: dict[int, list[int]] = {}
         """The indexes of the rows of each match that has several, by the first of them."""
+        self.fleets: dict[int, list[int]] = {}
+        """The same where several matches share their rows, as the races of a series do."""
+
+    def gathered(self) -> FileTable:
+        """The table with all the cells of a match of several rows in the first of them."""
+        spans = self.members | self.fleets
+        rows = list(self.table.rows) if spans else self.table.rows
+        for first, members in spans.items():
+            rows[first] = tuple(map(in_order, zip(*(self.table.rows[at] for at in members), strict=True)))
+        return replace(self.table, rows=rows)
 
     def cells(self, name: str, joint: str = " ", once: bool = False) -> list[str]:
         """The field's text in each row, from all its columns. `once` drops a repeated name."""
@@ -114,8 +139,10 @@ class Rows:
     @cached_property
     def dates(self) -> list[str | None]:
         cells = list(map(cache(without_time), self.cells("date")))
+        if len(self.columns["date"]) > 1:
+            cells = list(map(cache(lambda text: re.sub(r"\.0\b", "", text)), cells))
         if self.choices.year:
-            cells = with_years(cells, self.choices.year)
+            cells = with_years(cells, self.choices.year, self.choices.dates)
         if months := running_months(cells):
             cells = [months.get(cell, cell) for cell in cells]
         distinct = list(dict.fromkeys(cells))
@@ -140,7 +167,7 @@ class Rows:
             and any(dates)
         ):
             title = self.columns.titles(self.columns["date"])
-            yearless = self.columns.profile.holds(self.columns["date"][0]) is Holds.DAYS
+            yearless = sum(map(lacks_year, distinct)) * 2 > len(distinct)
             raise Question(
                 Doubt.DATES,
                 f"The dates in {title} have no year. Which is it?"

@@ -23,6 +23,7 @@ _TOLD = {
     ("winner",): "winner in",
     ("place",): "places in",
     ("score1", "score2", "result", "score"): "scores in",
+    ("stake",): "less",
     ("wins1", "wins2"): "wins in",
     ("extra",): "extra time in",
     ("shootout1", "shootout2"): "shoot-out in",
@@ -66,12 +67,18 @@ def label_of(reading: Reading, table: FileTable) -> str:
     def titles(*names: str) -> str:
         return listed([table.title(at) for name in names for at in reading.fields.get(name, ())], 4)
 
-    if reading.fields.get("loser"):
+    if reading.fields.get("loser") and reading.fields["loser"] == reading.fields["winner"]:
+        start = f"The side named first in {titles('winner')} won"
+    elif reading.fields.get("side1") and reading.fields["side1"] == reading.fields["side2"]:
+        start = f"Both sides in {titles('side1')}"
+    elif reading.fields.get("loser"):
         start = f"{titles('winner')} beat {titles('loser')}"
     elif reading.fields.get("side1"):
         start = f"{titles('side1')} against {titles('side2')}"
     else:
         start = reading.layout.title
+    if reading.layout.name == "abreast":
+        start = f"{reading.layout.title}: {start}"
     told = [
         f"{words} {titles(*names)}"
         for names, words in _TOLD.items()

@@ -18,19 +18,26 @@ from skilldesk.importing.plan import Part
 from skilldesk.importing.reconcile.earlier import History
 from skilldesk.importing.reconcile.reconciler import Reconciler
 from skilldesk.importing.roster import players_of
+from skilldesk.importing.table import FileTable
 
 
 def settle(
-    part: Part, matches: list[NewMatch], known: Known, history: History, layout: Layout | None, tick: Tick
+    part: Part,
+    matches: list[NewMatch],
+    table: FileTable,
+    known: Known,
+    history: History,
+    layout: Layout | None,
+    tick: Tick,
 ) -> None:
-    """Entry lines have no layout."""
+    """`table` has the cells to store with each match. Entry lines have no layout."""
     if part.source.is_beginning:  # Which of its rows are new shows only in the whole file.
         part.matches = matches
         return
     exact, distinct = (layout.exact, layout.distinct) if layout else (False, False)
-    assert part.record is not None and part.table is not None
-    titles, changes = column_titles(part.table.header), part.changes
-    changes.file = file = FileRows(part.table, titles, set(part.left_out), matches)
+    assert part.record is not None
+    titles, changes = column_titles(table.header), part.changes
+    changes.file = file = FileRows(table, titles, set(part.left_out), matches)
     uses = {one.name: one.use for one in part.ledger.uses.values()}
     part.record.mapping.update(header=titles, uses=uses)
     _name_the_event(part, known)

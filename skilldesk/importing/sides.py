@@ -1,8 +1,9 @@
 """From the text of two sides to their players' names."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import Lineups
@@ -42,12 +43,16 @@ class Sides:
         self._first, self._second = first, second
         self._whole: set[str] | None = None
         self._numbered = share([*first[:200], *second[:200]], Kind.TEXT) < 0.8
-        sample = set() if rows.exact or rows.table.sheet.header else {*first[:200], *second[:200]} - {""}
-        self._and = next((word for word in _ANDS if _joins_partners(sample, word)), None)
+        sample = set() if rows.exact or rows.table.sheet.sport else {*first[:200], *second[:200]} - {""}
+        # One side may have a column for each partner, and the other both in one cell.
+        unsplit = {side for side in sample if "/" not in side} or sample
+        partners = {name.strip() for side in sample - unsplit for name in side.split("/")}
+        self._and = next((word for word in _ANDS if _joins_partners(unsplit, word, partners)), None)
         of_teams = any(rows.columns.headings[at].says("team") for side in rows.columns.sides for at in side)
         uncased = all(side.upper() == side.lower() for side in sample)
         if (of_teams or uncased) and sample and all("," in side and side[0] != "[" for side in sample):
             self._and = ","  # Neither a team nor a Korean or Chinese name is turned round at a comma.
+        self._slashed = _slashed_names(first[:2_000], second[:2_000]) if sample else set()
         self._seeded = _are_seeded(sample)
         self._player = cache(self._checked)
         self._unpaired = cache(self._split)
@@ -63,6 +68,8 @@ class Sides:
         return one, other
 
     def one(self, text: str, field: str) -> tuple[str, ...]:
+        if text in self._slashed:
+            return (self._player(text),)
         if self._and and not self._roster.knows(text):
             text = text.replace(self._and, "/")
         elif _MANY.fullmatch(text) and not self._roster.knows(text):
@@ -92,9 +99,18 @@ class Sides:
         if bare not in ("", text) and not self._roster.knows(text):
             text = bare
         numeric = not any(map(str.isalpha, text)) and kind_of(text) not in (Kind.TEXT, Kind.BLANK)
-        if numeric and not self._numbered:
+        if numeric and not self._numbered and not self._plays_both_ends(text):
             raise InputError(f"“{text}” is not a name. The row's cells may have slipped.")
         return checked_player(text, "player")
+
+    def _plays_both_ends(self, text: str) -> bool:
+        """A team may be called `100`. A number that slipped stays on one side."""
+        first, second = self._ends
+        return self._first is not self._second and text.isdecimal() and text in first and text in second
+
+    @cached_property
+    def _ends(self) -> tuple[set[str], set[str]]:
+        return set(self._first), set(self._second)
 
     def _knows(self, name: str) -> bool:
         if self._whole is None:
@@ -123,10 +139,22 @@ class Sides:
         return whole
 
 
-def _joins_partners(sides: set[str], word: str) -> bool:
+def _slashed_names(first: Sequence[str], second: Sequence[str]) -> set[str]:
+    """Clubs such as `Ash/Elm`: they keep meeting sides of one name, and their halves are never seen apart."""
+    facing: defaultdict[str, list[bool]] = defaultdict(list)
+    for text, other in (*zip(first, second, strict=True), *zip(second, first, strict=True)):
+        if "/" in text and other:
+            facing[text].append("/" not in other and not is_bye(other) and not _JOINED.search(other))
+    lone = {text for text, found in facing.items() if sum(found) > max(2, len(found) / 3)}
+    halves = Counter(half.strip() for text in {*first, *second} for half in text.split("/")) if lone else {}
+    return {text for text in lone if all(halves[half.strip()] == 1 for half in text.split("/"))}
+
+
+def _joins_partners(sides: set[str], word: str, partners: set[str]) -> bool:
     """If most sides have it. A dash may also stand before a club, so names must be seen at both its ends."""
     split = [side.split(word) for side in sides if word in side]
-    return len(split) >= max(3, 0.8 * len(sides)) and (word.strip() not in "-–" or _mixing(split))
+    known = any(not partners.isdisjoint(names[1:]) for names in split)
+    return len(split) >= max(3, 0.8 * len(sides)) and (word.strip() not in "-–" or _mixing(split) or known)
 
 
 def _mixing(split: list[list[str]]) -> bool:

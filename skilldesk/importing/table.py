@@ -14,8 +14,9 @@ from skilldesk.domain.words import listed
 from skilldesk.formats.sheet import Row, Sheet, check_cells
 from skilldesk.importing.cells import Kind, kind_of, share
 from skilldesk.importing.choices import Choices
+from skilldesk.importing.compounds import parts_of_cells
 from skilldesk.importing.headers import heading, tables_abreast
-from skilldesk.importing.reshaping import end_of_stacked, realigned
+from skilldesk.importing.reshaping import end_of_stacked, realigned, with_one_separator
 
 DITTOS = frozenset(('"', '""', "''", "〃", "”", "“", "ditto", "Ditto"))
 
@@ -90,7 +91,7 @@ class FileTable:
 
 def table_in(sheet: Sheet, choices: Choices) -> FileTable:
     if not sheet.header and not choices.separator:
-        sheet = realigned(sheet)
+        sheet = realigned(with_one_separator(sheet))
     at = None if sheet.header else _header_index(sheet, choices)
     header = sheet.header or (() if at is None else _header(sheet.rows, at))
     start = at + 1 if at is not None else 0 if sheet.header else _first_full(sheet.rows)
@@ -112,9 +113,14 @@ def table_in(sheet: Sheet, choices: Choices) -> FileTable:
             f"There are no results below row {table.header_row or sheet.lines[0] if sheet.lines else 1}."
         )
     if not sheet.header and at is not None:
-        table = _with_visits(_with_sections(_unwrapped(table)))
+        table = _with_sections(_unwrapped(table))
+    for title, part_of, at in () if sheet.header else parts_of_cells(table.header, table.samples):
+        cells = list(map(cache(part_of), table.column(at)))
+        table = _with_column(table, title, cells) if title else _with_cells(table, at, cells)
     if choices.own and not any(heading(text).is_name and heading(text).side == "home" for text in header):
         table = _with_column(table, "Our player", [choices.own] * len(table.rows))
+    if choices.opponent:
+        table = _with_column(table, "Opponent", [choices.opponent] * len(table.rows))
     return table
 
 
@@ -129,17 +135,9 @@ def _with_column(table: FileTable, title: str, cells: list[str]) -> FileTable:
     return replace(table, header=(*table.header, title), rows=rows)
 
 
-def _with_visits(table: FileTable) -> FileTable:
-    """`Owls @ Elks` becomes a column of visitors and one of hosts, if no other column names the sides."""
-    meanings = list(map(heading, table.header))
-    named = {at for at, one in enumerate(meanings) if one.is_name and not one.says("winner", "loser", "id")}
-    for at, cells in enumerate(table.samples):
-        visits = sum(" @ " in cell for cell in cells) > 0.8 * len(cells)
-        if visits and named <= {at} and meanings[at].topics <= {"match"}:
-            halves = [text.partition(" @ ") for text in table.column(at)]
-            table = _with_column(table, "Away", [half[0] for half in halves])
-            return _with_column(table, "Home", [half[2] for half in halves])
-    return table
+def _with_cells(table: FileTable, at: int, cells: list[str]) -> FileTable:
+    rows = [(*row[:at], cell, *row[at + 1 :]) for row, cell in zip(table.rows, cells, strict=True)]
+    return replace(table, rows=rows)
 
 
 def _with_sections(table: FileTable) -> FileTable:
@@ -220,6 +218,8 @@ def _fill(table: FileTable, indexes: range, header: Row, choices: Choices) -> No
         row, line = sheet.rows[index], sheet.lines[index]
         if line in mends:
             row = tuple(mends[line].get(at, cell) for at, cell in enumerate(_padded(row, width)))
+        elif _repeats_but_first(row, header):
+            continue
         elif suspect(row[0] or next(filter(None, row), "")):
             filled = [cell for cell in row if cell]
             if _is_ruler(row) or [fold(cell) for cell in filled] == header_words:
@@ -238,6 +238,11 @@ def _fill(table: FileTable, indexes: range, header: Row, choices: Choices) -> No
             )
         table.rows.append(row if len(row) == width else _padded(row, width))
         table.lines.append(line)
+
+
+def _repeats_but_first(row: Row, header: Row) -> bool:
+    """A pasted table brings its header along, beside a first column that was added by hand."""
+    return len(header) > 3 and row[1:] == header[1:]
 
 
 def _padded(row: Row, width: int) -> Row:
@@ -333,7 +338,11 @@ def _has_labels(row: Row) -> bool:
 def _below(rows: list[Row], at: int) -> list[Row]:
     """The columns under a row, without its repeats."""
     lowered = sorted(map(str.lower, rows[at]))
-    later = [row for row in rows[at + 1 : at + _SAMPLE] if sorted(map(str.lower, row)) != lowered]
+    later = [
+        row
+        for row in rows[at + 1 : at + _SAMPLE]
+        if sorted(map(str.lower, row)) != lowered and not _repeats_but_first(row, rows[at])
+    ]
     return list(zip(*(_padded(row, len(rows[at])) for row in later), strict=True))
 
 
@@ -356,6 +365,18 @@ def _stands_out(rows: list[Row], at: int) -> bool:
         set(rows[at][-len(one) :]) == set(one) for one in columns[:1] if len(one) > 2
     ):
         return True  # The names of a crosstable.
+    stems = Counter(
+        stem for cell in set(rows[at]) if (stem := re.sub(r"\d", "", cell)) != cell and stem.strip(". ")
+    )
+    numbered = {cell for cell in rows[at] if stems[re.sub(r"\d", "", cell)] > 1}
+    if (
+        len(numbered) * 2 > len(rows[at])
+        and columns
+        and not any(
+            re.search(r"\d", cell) for column in columns for cell in column if kind_of(cell) is Kind.TEXT
+        )
+    ):
+        return True  # Numbered seats or places, over names that have no numbers.
     pairs = zip(rows[at], columns, strict=False)
     if any(cell and share(column, Kind.NUMBER, Kind.DATE, Kind.SCORE) > 0.6 for cell, column in pairs):
         return True

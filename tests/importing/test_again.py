@@ -231,3 +231,22 @@ def test_an_import_large_enough_to_index_afterwards_leaves_the_same_archive(arch
     monkeypatch.setattr("skilldesk.store.queries.matches._MANY", 10)
     archive.import_file(RYDER_CUP)
     assert sorted(line for line in contents(archive) if '"imports"' not in line) == usual
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [("Di,Bob", "Cy,Ann", "Bob,Cy"), ("Cy,Ann", "Bob,Cy"), ("Cy,Ann", "Bob,Cy", "Ed,Ann")],
+)
+def test_a_short_undated_file_that_was_edited_is_not_doubled(archive, file, edited):
+    archive.import_file(file("Winner,Loser", "Ann,Bob", "Cy,Ann", "Bob,Cy"))
+    archive.import_file(file("Winner,Loser", *edited))
+    winners = [match.sides[0].players[0] for match in archive.matches()]
+    assert (winners.count("Cy"), winners.count("Bob")) == (1, 1)
+
+
+def test_a_change_in_a_later_row_of_a_race_is_noticed(archive, file):
+    rows = ["Date,Race,Place,Name,Kart", "2024-05-01,A,1,Ann,7", "2024-05-01,A,2,Bob,8"]
+    rows += ["2024-05-08,B,1,Bob,3", "2024-05-08,B,2,Ann,4"]
+    archive.import_file(file(*rows))
+    report = archive.import_file(file(*rows[:-1], "2024-05-08,B,2,Ann,9"), corrections="apply")
+    assert (report.updated, archive.matches()[1].details["Kart"]) == (1, "3, 9")

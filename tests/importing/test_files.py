@@ -49,3 +49,17 @@ def test_a_name_with_and_stays_whole_among_many_who_stand_alone(archive, file):
 def test_scores_that_look_like_penalty_points_are_asked_about(archive, file, rows):
     with pytest.raises(SkillDeskError, match="highest or the lowest"):
         archive.import_file(file(*rows))
+
+
+def test_a_big_race_survives_nameless_copied_and_unplaced_rows(archive, file):
+    rows = [f"{place},Runner {place:02}" for place in range(1, 61)]
+    report = archive.import_file(file("Place,Name", *rows, rows[-1], "61,", ",Late Lee"))
+    (race,) = archive.matches()
+    assert (len(race.sides), race.sides[-1].players, race.sides[-1].mark) == (61, ("Late Lee",), "DNF")
+    assert "Passed over 2 rows" in report.warnings[0]
+
+
+def test_a_kick_off_time_in_the_columns_of_goals_is_held_back(archive, file):
+    rows = [f"Club {number},Club {number + 1},{number % 4},1" for number in range(30)]
+    report = archive.import_file(file("Home,Away,Home goals,Away goals", *rows, "Club 1,Club 9,20,30"))
+    assert (report.added, [one.row for one in report.held_back]) == (30, [32])

@@ -1,6 +1,7 @@
 """The ways that results are laid out in a table. A new layout is one module and one entry in `LAYOUTS`."""
 
 from skilldesk.importing.layouts import (
+    abreast,
     counts,
     crosstable,
     entrants,
@@ -30,6 +31,7 @@ LAYOUTS = {
         orders.ORDERS,
         lists.LISTS,
         two_rows.TWO_ROWS,
+        abreast.ABREAST,
     )
 }
 """From the most particular on. Where the headings fit several, the first is the likeliest."""

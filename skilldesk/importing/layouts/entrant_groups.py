@@ -11,6 +11,7 @@ from skilldesk.domain.words import listed
 from skilldesk.importing.choices import Doubt, Offer, Question
 from skilldesk.importing.rows import Rows
 
+BIG_FIELD = 20
 _NOBODY = {"par", "average", "avg", "total", "totals", "course par"}
 """Scorecards list these among the players."""
 
@@ -32,8 +33,18 @@ def groups_of(rows: Rows, labels: list[str], names: list[str], places: list[floa
         else:
             rows.skipped.append(rows.table.lines[index])
     groups = [part for group in keyed.values() for part in _in_turn(group, names)]
+    groups = [_without_slips(rows, group, names) for group in groups]
     _check_repeats(rows, groups, names)
     return _with_strays(rows, groups, names, places)
+
+
+def _without_slips(rows: Rows, group: list[int], names: list[str]) -> list[int]:
+    """A big race has runners whose numbers nobody could trace, and rows that were copied twice."""
+    firsts = {rows.table.rows[index]: index for index in reversed(group) if names[index]}
+    if (len(group) - len(firsts)) * BIG_FIELD > len(group):
+        return group
+    rows.skipped += [rows.table.lines[index] for index in set(group).difference(firsts.values())]
+    return sorted(firsts.values())
 
 
 def _in_turn(group: list[int], names: list[str]) -> list[list[int]]:
@@ -46,7 +57,7 @@ def _in_turn(group: list[int], names: list[str]) -> list[list[int]]:
 
 def _check_repeats(rows: Rows, groups: list[list[int]], names: list[str]) -> None:
     """A few names twice in one match are namesakes. Many mean that the matches were not told apart."""
-    columns = rows.columns
+    columns, written, names = rows.columns, names, list(map(cache(fold), names))
     twice = [
         [index for index in group if counts[names[index]] > 1]
         for group in groups
@@ -56,7 +67,7 @@ def _check_repeats(rows: Rows, groups: list[list[int]], names: list[str]) -> Non
         return
     few = all(len({names[index] for index in group}) >= 0.8 * len(group) for group in groups)
     if few and "qualifier" not in columns.fields and (apart := _telling_apart(rows, twice, names)):
-        shared = list(dict.fromkeys(names[index] for found in twice for index in found))
+        shared = list({names[index]: written[index] for found in twice for index in found}.values())
         raise Question(
             Doubt.NAMESAKES,
             f"{listed(shared, 3)} {'is' if len(shared) == 1 else 'are'} listed twice in one match. "

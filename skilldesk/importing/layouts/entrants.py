@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import cache, partial
+from itertools import chain, pairwise, takewhile
 from typing import Any
 
 from skilldesk.domain.errors import InputError
@@ -15,7 +16,7 @@ from skilldesk.domain.records import Event
 from skilldesk.domain.results import Finish, Result, Rules
 from skilldesk.importing.cells import NO, YES, Kind, flag_in, is_blank, kind_of, number_in
 from skilldesk.importing.choices import Doubt, Offer, Question, either
-from skilldesk.importing.layouts.entrant_groups import groups_of
+from skilldesk.importing.layouts.entrant_groups import BIG_FIELD, groups_of
 from skilldesk.importing.layouts.layout import Layout
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import Columns, is_league_table
@@ -27,6 +28,7 @@ from skilldesk.sports.scores import Scores, places_by, read_score
 
 HIGH_OR_LOW = {"high-wins": "Scores: the highest wins", "low-wins": "Places or strokes: the lowest wins"}
 
+_BEYOND_CHANCE = 6
 _PLACE = re.compile(r"[t=p]? ?(\d{1,6})(?:\.0*|st|nd|rd|th|e|er|ere|eme|o|°)? ?[=t]?")
 _WORDS = dict.fromkeys(("w", "win", "won", "winner", "d", "draw", "tie"), 1) | dict.fromkeys(
     ("l", "loss", "lost"), 2
@@ -105,9 +107,10 @@ def entrants_named(rows: Rows) -> tuple[list[str], list[tuple[str, ...]]]:
 
 def _told_apart(names: list[str], qualifiers: list[str]) -> list[str]:
     """Only a name that several bear takes its qualifier."""
-    bearers = Counter(name for name, _ in set(zip(names, qualifiers, strict=True)))
+    folded = cache(fold)
+    bearers = Counter(name for name, _ in set(zip(map(folded, names), qualifiers, strict=True)))
     return [
-        qualified(name, qualifier) if bearers[name] > 1 else name
+        qualified(name, qualifier) if bearers[folded(name)] > 1 else name
         for name, qualifier in zip(names, qualifiers, strict=True)
     ]
 
@@ -205,6 +208,13 @@ def showing(text: str, decimal: str, field: str) -> Showing:
     return Showing(0 if text == "E" else number_in(text, decimal, field))
 
 
+def _less_stake(decimal: str, shown: Showing | InputError, stake: str) -> Showing:
+    if isinstance(shown, InputError):
+        raise shown
+    paid = number_in(stake, decimal, "stake") or 0
+    return shown if shown.number is None else Showing(round(shown.number - paid, 6))
+
+
 def _read(rows: Rows) -> Iterator[NewMatch]:
     columns = rows.columns
     (texts, names), decimal = entrants_named(rows), rows.decimal(columns["score"])
@@ -213,21 +223,31 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         flagged = columns.headings[at].says("winner", "wins") or columns.profile.holds(at) is Holds.FLAGS
         flagged = flagged and set(map(fold, columns.cells(at))) <= YES | NO
         handicaps: list[float | None] = [None] * len(texts)
-        showings = rows.each(_won if flagged else _place, rows.cells("place"))
+        place = _won if flagged else _place
+        showings = rows.each(
+            lambda text: (
+                Showing(columns.outcomes[fold(text)] or 1) if fold(text) in columns.outcomes else place(text)
+            ),
+            rows.cells("place"),
+        )
         scores = rows.each(
             lambda text: number_in(text, decimal) if kind_of(text) is Kind.NUMBER else read_score(text),
             rows.cells("score"),
         )
-        sign = 1
     else:
         showings = rows.each(lambda text: showing(text, decimal, "score"), rows.cells("score"))
+        for at in columns["stake"]:
+            showings = rows.each(partial(_less_stake, decimal), showings, rows.table.column(at), cached=False)
         scores = [getattr(one, "number", None) for one in showings]
-        sign = 1 if _lowest_wins(rows, scores) else -1
-        handicaps = _handicaps(rows, decimal)
     labels, flags = rows.labels("match"), rows.cells("winner")
     groups = groups_of(rows, labels, texts, [getattr(one, "number", None) for one in showings])
+    _settle_blanks(rows, groups, showings)
     if "place" in columns:
         _settle_zeros(rows, groups, showings, flags)
+        sign = 1
+    else:
+        sign = 1 if _lowest_wins(rows, [[scores[at] for at in group] for group in groups]) else -1
+        handicaps = _handicaps(rows, decimal)
     teams = _teams(rows, groups, showings)
     if any(
         len({(teams[at], scores[at]) for at in group}) > len({teams[at] for at in group}) for group in groups
@@ -279,8 +299,17 @@ def _margin(finishes: tuple[Finish, ...]) -> float | None:
     return abs(first.score - second.score) * ((second.place or 0) - (first.place or 0))
 
 
-def _lowest_wins(rows: Rows, scores: list[float | None]) -> bool:
-    at = rows.columns["score"][0]
+def runs_downwards(games: Sequence[Sequence[float | None]]) -> bool:
+    """People list the best first, so scores that fall in every match, beyond chance, are high-wins."""
+    numbers = [[score for score in game if score is not None] for game in games]
+    steps = [one - other for game in numbers for one, other in pairwise(game) if one != other]
+    return len(steps) >= _BEYOND_CHANCE and min(steps) > 0
+
+
+def _lowest_wins(rows: Rows, games: list[list[float | None]]) -> bool:
+    if "stake" in rows.columns:
+        return lowest_wins(rows, False)
+    at, scores = rows.columns["score"][0], list(chain.from_iterable(games))
     heading = rows.columns.headings[at]
     totals = [one for one in rows.columns.about("points", "score") if "total" in fold(rows.table.header[one])]
     others = sorted({*rows.columns.about("low", "score", "points"), *totals})
@@ -293,12 +322,16 @@ def _lowest_wins(rows: Rows, scores: list[float | None]) -> bool:
             how=[Option("columns", {"score": "COLUMN"})],
         )
     total = fold(rows.table.header[at]) == "total"
-    if heading.says("goals", "points", "low") and not total:
+    # Below nought, `Net` is more often money won than strokes.
+    gained = heading.says("low") and any(score and score < 0 for score in scores)
+    if heading.says("goals", "points", "low") and not total and not gained:
         return lowest_wins(rows, heading.says("low"))
     if rows.choices.sport == "golf" or rows.columns.holding([at], Kind.SCORE):
         return lowest_wins(rows, True)
     signed = any(cell == "E" or cell[0] in "+-" for cell in rows.columns.cells(at))
-    if total or signed or not heading.senses or ("winner" not in rows.columns and may_be_low_wins(scores)):
+    of_two = max(map(len, games), default=0) < 3 or "team" in rows.columns
+    high = "winner" in rows.columns or (not may_be_low_wins(scores) and (of_two or runs_downwards(games)))
+    if total or signed or not heading.senses or not high:
         return lowest_wins(rows, None)
     if not (low := lowest_wins(rows, False)) and not rows.choices.values:
         hint = aside(Option("values", "low-wins"), " for the lowest")
@@ -329,6 +362,18 @@ def _handicaps(rows: Rows, decimal: str) -> list[float | None]:
             ],
         )
     return rows.each(lambda text: number_in(text, decimal, "handicap"), rows.cells("handicap"))
+
+
+def _settle_blanks(rows: Rows, groups: list[list[int]], showings: list[Any]) -> None:
+    """In a big field, those who are listed last and have no place or time did not finish."""
+    name = "place" if "place" in rows.columns else "score"
+    cells = rows.cells(name)
+    for group in (group for group in groups if len(group) >= BIG_FIELD):
+        last = list(takewhile(lambda index: is_blank(cells[index]), reversed(group)))
+        for index in last if len(last) * 2 < len(group) else ():
+            if index in rows.faults and rows.faults[index].field == name:
+                del rows.faults[index]
+                showings[index] = Showing(None, "DNF")
 
 
 def _settle_zeros(rows: Rows, groups: list[list[int]], showings: list[Any], flags: list[str]) -> None:
@@ -365,7 +410,7 @@ def _teams(rows: Rows, groups: list[list[int]], showings: list[Any]) -> Sequence
 ENTRANTS = Layout(
     "entrants",
     "A row for each entrant",
-    ("player", "qualifier", "team", "place", "score", "handicap", "match", "winner"),
+    ("player", "qualifier", "team", "place", "score", "handicap", "stake", "match", "winner"),
     _recognise,
     _read,
 )

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from itertools import groupby
+from operator import attrgetter
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import NewMatch
@@ -12,7 +14,7 @@ from skilldesk.importing.rows import Rows
 
 def once_each(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
     """Only a table of opponents can be such a one, and surely so only if nearly all its rows pair off."""
-    columns, found = rows.columns, _once_per_id(rows, found)
+    columns, found = rows.columns, _once_per_run(rows, _once_per_id(rows, found))
     logged = any(columns.headings[at].says("opponent") for at in columns["side2"])
     if not (logged if rows.choices.mirrored is None else rows.choices.mirrored):
         return found
@@ -58,6 +60,29 @@ def _once_per_id(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
     if len(firsts) < len(matches):
         rows.notes.append(f"Rows with the same {columns.titles(ids[:1])} tell one match, which is read once.")
     return firsts.values()
+
+
+def _once_per_run(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
+    """Nearly every scored match stands in two rows running, as when each row tells more of one side."""
+    columns = rows.columns
+    used = [
+        at
+        for name in ("side1", "side2", "winner", "loser", "result", "score1", "score2")
+        for at in columns[name]
+    ]
+    first = [tuple(row[at] for at in used) for row in rows.table.rows[:200]]
+    runs = [len(list(run)) for _, run in groupby(first)]
+    scored = "score1" in columns or "result" in columns
+    doubled = len(runs) > 5 and sum(size % 2 == 0 for size in runs) > 0.9 * len(runs)
+    if not (scored and doubled) or rows.choices.mirrored is False:
+        return found
+    matches, kept = list(found), list[NewMatch]()
+    for _, run in groupby(matches, attrgetter("sides", "result")):
+        kept += list(run)[::2]
+    if len(kept) > 0.6 * len(matches):
+        return matches
+    rows.notes.append("Each match stands in two rows running, and is read once.")
+    return kept
 
 
 def _without_disputes(rows: Rows, kept: list[NewMatch], unpaired: set[int]) -> list[NewMatch]:

@@ -6,22 +6,23 @@ from functools import cache
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import NewMatch
-from skilldesk.domain.messages import Message, Option, aside
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Finish, Result
 from skilldesk.importing.cells import Kind, is_blank
 from skilldesk.importing.choices import Doubt, either
-from skilldesk.importing.headers import Heading
+from skilldesk.importing.headers import Heading, heading, words_of
 from skilldesk.importing.layouts.entrants import (
     HIGH_OR_LOW,
     check_winners,
     lowest_wins,
     may_be_low_wins,
     ranking_sport,
+    runs_downwards,
     showing,
     win_flags,
 )
 from skilldesk.importing.layouts.layout import Layout
+from skilldesk.importing.layouts.lists import names_in, winners_first
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import Sides
@@ -40,6 +41,8 @@ def _is_winner(one: Heading) -> bool:
 
 def _recognise(columns: Columns) -> bool:
     columns.give("match", columns.about("match")[:1])
+    if columns.fields.get("player") == []:
+        return len(columns["score"]) > 1 and bool(columns.table.header_row or columns.table.sheet.header)
     numbered = columns.free(lambda one: bool(one.numbers) and not one.unknown and not one.side)
     named = _in_sequence(
         columns,
@@ -87,13 +90,13 @@ def _sign(rows: Rows) -> int:
     columns = rows.columns
     scores = [read_score(cell) for at in columns["score"] for cell in columns.cells(at)]
     headed = all(columns.headings[at].senses for at in columns["score"])
-    if "player" in columns and (not headed or ("winner" not in columns and may_be_low_wins(scores))):
-        return 1 if lowest_wins(rows, None) else -1
-    if "player" in rows.columns:
-        rows.notes.append(
-            Message("The highest score wins", aside(Option("values", "low-wins"), " for the lowest"), ".")
-        )
-        return -1
+    games = [[read_score(row[at]) for at in columns["score"]] for row in rows.table.rows[:200]]
+    if "player" in columns and all(columns.headings[at].says("place") for at in columns["score"]):
+        return 1
+    if "player" in columns:
+        counted = all(columns.headings[at].says("points", "goals") for at in columns["score"])
+        high = "winner" in columns or (not may_be_low_wins(scores) and (counted or runs_downwards(games)))
+        return 1 if lowest_wins(rows, False if headed and high else None) else -1
     raise either(
         Doubt.NUMBERS,
         "If each column is a player's, does the highest or the lowest number win?",
@@ -102,29 +105,37 @@ def _sign(rows: Rows) -> int:
     )
 
 
-def _by_winner(names: list[str], winner: str) -> list[str]:
-    """All but the winner share the second place."""
-    if not winner or fold(winner) not in map(fold, names):
-        raise InputError(f"The winner, “{winner}”, is not among the players.", field="winner")
-    return ["1" if fold(name) == fold(winner) else "2" * bool(name) for name in names]
+def _names_in_headings(titles: list[str]) -> list[str]:
+    """`Ann` and `Bob` from `Ann score` and `Bob score`. A surname that all share stays."""
+    words = list(map(words_of, titles))
+    shared = {
+        word for word in next(iter(words), ()) if heading(word).topics and all(word in one for one in words)
+    }
+    names = [" ".join(word for word in one if word not in shared) for one in words]
+    return names if shared and all(names) else titles
 
 
 def _read(rows: Rows) -> Iterator[NewMatch]:
     table, players, scores = rows.table, rows.columns["player"], rows.columns["score"]
     sport = ranking_sport(rows).name
-    texts = [cell for at in players for cell in table.column(at)] or [table.header[at] for at in scores]
+    headed = _names_in_headings([table.header[at] for at in scores])
+    texts = [cell for at in players for cell in table.column(at)] or headed
     splitter, decimal, sign = Sides(rows, texts, texts), rows.decimal(scores), _sign(rows) if scores else 1
     winners = rows.columns["winner"]
     flagged = len(winners) == len(players) > 0
     shown = cache(lambda text: showing(text, decimal, "score"))
 
     def contest(row: tuple[str, ...]) -> tuple[tuple[tuple[str, ...], ...], Result]:
-        names = [row[at] for at in players] or [table.header[at] * (not is_blank(row[at])) for at in scores]
+        names = [row[at] for at in players] or [
+            name * (not is_blank(row[at])) for name, at in zip(headed, scores, strict=True)
+        ]
         numbers = [row[at] for at in scores] or [
             str(place) * bool(name) for place, name in enumerate(names, 1)
         ]
         if len(winners) == 1 and not scores and any(names):
-            numbers = _by_winner(names, row[winners[0]])
+            told = row[winners[0]]
+            ranks = winners_first(names, [told] if fold(told) in map(fold, names) else names_in(told))
+            numbers = [str(rank) * bool(name) for rank, name in zip(ranks, names, strict=True)]
         seats = [
             (name, shown(text))
             for name, text in zip(names, numbers, strict=True)

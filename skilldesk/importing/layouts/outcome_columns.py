@@ -7,7 +7,7 @@ from skilldesk.domain.names import fold
 from skilldesk.importing.cells import NO, YES, Kind
 from skilldesk.importing.choices import Doubt, Offer, Question
 from skilldesk.importing.layouts.pair_columns import SIDE_ORDER, reversed_sides
-from skilldesk.importing.profile import OUTCOME_WORDS, VERBS, Holds
+from skilldesk.importing.profile import OUTCOME_WORDS, OVERTIME, VERBS, Holds, status_named
 from skilldesk.importing.recognition import Columns
 from skilldesk.sports import DRAW
 
@@ -18,6 +18,10 @@ _WINNER_WORDS = {
     DRAW: "d x t = ½ .5 0.5 0,5 draw drawn tie tied halved remis unentschieden empate nul pareggio gelijk",
 }
 _NO_WINNER = re.compile(r"abandon|cancel|postpon|no result|drawn|tied")
+_BESIDE_SCORE = re.compile(
+    r"(?:([^\W\d].*?)[ ,:]+)?\(?(\d{1,3}) ?[-–:] ?(\d{1,3})\)?(?:[ ,]+\(?([^\W\d].*?)\)?)?"
+)
+_WINS = re.compile(r" (?:wins?|won)(?: by)?$|^(?:for|to) ", re.IGNORECASE)
 _WICKETS = re.compile(r"wicket|wkt", re.IGNORECASE)
 _ADJUSTED = re.compile(r"total|adjusted|corrected|nett?\b", re.IGNORECASE)
 _OF_ONE_SIDE = "1 0 w l win won loss lost lose true false yes no"
@@ -50,11 +54,27 @@ def winner_words(columns: Columns, at: int) -> dict[str, int]:
                 *([] if other.startswith(first_word) else [first_word]),
             ]
             words |= {form: side for form in forms if form}
-    return words
+    return words | columns.outcomes
+
+
+def beside_score(text: str) -> tuple[str, str]:
+    """`Neg` and `2-1` from `2-1 Neg`, or `Ann` and `3-0` from `Ann wins 0:3`. The winner's score is first."""
+    found = _BESIDE_SCORE.fullmatch(text) if len(text) < 100 else None
+    if not found or bool(found[1]) == bool(found[4]):
+        return text, ""
+    name = _WINS.sub("", found[1] or found[4])
+    if fold(name) in OUTCOME_WORDS or status_named(name) or OVERTIME.fullmatch(fold(name)) or not name:
+        return text, ""
+    return name, "-".join(sorted(found.group(2, 3), key=int, reverse=True))
 
 
 def recognise_outcome(columns: Columns) -> None:
     if "side1" in columns:
+        explained = columns.free() if columns.outcomes else []
+        columns.give(
+            "winner",
+            [at for at in explained if columns.outcomes.keys() & set(map(fold, columns.cells(at)))][:1],
+        )
         told = columns.free(
             lambda one: one.says("winner", "result", "wins") and not one.says("half", "loser")
         )
@@ -173,7 +193,7 @@ def names_winner(columns: Columns, at: int) -> bool:
     for cell, *sides in zip(
         *(samples[one] for one in (at, *columns["side1"], *columns["side2"])), strict=True
     ):
-        said = fold(cell).removesuffix(".0")
+        said = fold(beside_score(cell)[0]).removesuffix(".0")
         hits += said in words or any(
             said and side and (_overlap(said, fold(side)) or abbreviates(side, cell)) for side in sides
         )
@@ -281,6 +301,9 @@ def _check_totals(columns: Columns) -> None:
     totals.sort(key=lambda at: is_second(columns, at))
     if len(totals) != 2 or len(scores) != 2 or columns.headings[scores[0]].says("sets", "set"):
         return
+    longest = [max(map(len, columns.cells(at)), default=0) for at in (scores[0], totals[0])]
+    if longest[1] > longest[0] + 3:
+        return  # A total of something else.
     if [table.samples[at] for at in scores] != [table.samples[at] for at in totals]:
         pairs = [(scores[0] + 1, scores[1] + 1), (totals[0] + 1, totals[1] + 1)]
         raise Question(

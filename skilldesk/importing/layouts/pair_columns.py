@@ -8,7 +8,7 @@ from skilldesk.domain.names import fold
 from skilldesk.importing.cells import Kind
 from skilldesk.importing.recognition import Columns
 
-VERSUS = re.compile(r"\s+(?:vs?\.?|versus|gegen|[-–—])\s+", re.IGNORECASE)
+VERSUS = re.compile(r"\s+(?:vs?\.?|v[./]s\.?|versus|gegen|(?-i:x)|×|[-–—])\s+", re.IGNORECASE)
 
 _SEVERAL = re.compile(r"pair|paar|pareja|couple|coppia|dupla|doppel|players|winners")
 _FEW_ROWS = 30

@@ -8,6 +8,7 @@ from skilldesk.domain.names import fold
 from skilldesk.domain.results import Rules, Status
 from skilldesk.importing.cells import Kind, flag_in, is_blank, kind_of, number_in
 from skilldesk.importing.layouts.entrants import lowest_wins, showing
+from skilldesk.importing.layouts.pair_remarks import with_remarks_read
 from skilldesk.importing.profile import OVERTIME
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.verdicts import Judge, judge_for, readable, sample_of
@@ -17,6 +18,7 @@ from skilldesk.sports.scores import places_by
 _WON_BY = re.compile(r" (won by .*)", re.IGNORECASE)
 _GOALS = re.compile(r"(\d{1,4}) ?[-–:] ?(\d{1,4})")
 _WITH_PENS = re.compile(r"(\d+) ?\((\d+)\)")
+_DASH = re.compile(r"(?<=\d)(?: ?[x×] ?|\s{2,4}[-–]\s{0,4}|\s?[-–]\s{2,4})(?=\d)")
 _KICK_OFF = re.compile(r"(?:1\d|2[0-3]):[0-5][05]")
 _AROUND, _AFTER = re.compile(r"^\((\d+)\) (\d+ ?[-–:] ?\d+) \((\d+)\)$"), r"\2 (\1-\3 pens)"
 """A shoot-out written around the score: `(4) 1-1 (2)`."""
@@ -28,6 +30,7 @@ def judged_results(rows: Rows) -> tuple[Judge, list[str]]:
     in_words = [found[1] for cell in sample_of(rows.cells("winner")) if (found := _WON_BY.search(cell))]
     fallback = "other" if "winner" in rows.columns else None
     judge = judge_for(rows, results if any(results) else in_words, fallback)
+    results = with_remarks_read(rows, judge, results)
     results = _with_shoot_outs(rows, _with_extra_time(rows, _without_unreadable(rows, judge, results)))
     if "draws" in rows.columns:
         drawn = rows.each(lambda text: flag_in(text, "draws"), rows.cells("draws"))
@@ -42,7 +45,11 @@ def _results(rows: Rows) -> list[str]:
         starts = _kick_offs(cells)
         return list(
             map(
-                cache(lambda text: "" if is_blank(text) or text in starts else _AROUND.sub(_AFTER, text)),
+                cache(
+                    lambda text: (
+                        "" if is_blank(text) or text in starts else _AROUND.sub(_AFTER, _DASH.sub("-", text))
+                    )
+                ),
                 cells,
             )
         )
@@ -51,6 +58,11 @@ def _results(rows: Rows) -> list[str]:
         return _by_lowest(rows, decimal)
 
     plain = Judge(SPORTS["other"], Rules(), accept=False)
+    figures = [cell for at in columns["score1"] + columns["score2"] for cell in columns.cells(at)]
+    few_goals = (
+        sum(len(cell) == 1 for cell in figures) > max(0.95 * len(figures), 40)
+        and not rows.choices.accept_scores
+    )
 
     def score(first: str, second: str) -> str:
         if (
@@ -69,6 +81,8 @@ def _results(rows: Rows) -> list[str]:
                     f"“{said}” does not say who won. Write W and L, or add a Winner column.", field="score1"
                 )
             return said
+        if few_goals and _KICK_OFF.fullmatch(f"{first}:{second}"):
+            raise InputError(f"“{first}” and “{second}” seem to be a time, not a score.", field="score1")
         numbers = [number_in(first, decimal, "score1"), number_in(second, decimal, "score2")]
         if numbers.count(None) == 1:
             raise InputError("Only one side has a score.", field="score2" if numbers[1] is None else "score1")

@@ -8,7 +8,7 @@ from functools import cache, partial
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
-from skilldesk.domain.words import counted
+from skilldesk.domain.words import counted, listed
 from skilldesk.importing.cells import NO, YES, is_blank
 from skilldesk.importing.choices import Doubt, Offer, Question
 from skilldesk.importing.profile import status_named
@@ -27,6 +27,7 @@ _MEANINGS = {
     "walkover": "It was a walkover",
     "retired": "The loser retired",
 }
+_MOST_WORDS = 40
 _FLAG = re.compile(r"walk ?over|forfeit(?:ed)?|retired|cancell?ed|abandoned|postponed|void(?:ed)?")
 
 
@@ -69,24 +70,36 @@ def _explained(rows: Rows, judge: Judge, results: list[str]) -> list[str]:
     counts = Counter(
         cell for cell, result in zip(cells, results, strict=True) if result or "winner" in columns
     )
-    for word, count in counts.items():
-        understood = (
-            is_blank(word) or _PLAYED.fullmatch(fold(word)) or fold(word) in YES or is_to_come(judge, word)
+    unknown = [
+        word
+        for word, count in counts.items()
+        if count * 2 <= counts.total() and not _is_understood(judge, word)
+    ]
+    if unknown:
+        word = unknown[0]
+        offers = [Offer(label, {"statuses": {word: meaning}}) for meaning, label in _MEANINGS.items()]
+        if 1 < len(unknown) <= _MOST_WORDS:
+            words = listed([f"“{one[:40]}”" for one in unknown], 6)
+            offers += [
+                Offer(
+                    f"For all of {words}: {_MEANINGS[meaning].lower()}",
+                    {"statuses": dict.fromkeys(unknown, meaning)},
+                )
+                for meaning in ("played", "void")
+            ]
+        raise Question(
+            Doubt.STATUS,
+            f"What does the status “{word[:40]}” mean? It stands in {counted(counts[word], 'row')}.",
+            "statuses",
+            offers,
+            samples=[rows.as_written(cells.index(word))],
         )
-        if (
-            not understood
-            and judge.status(in_plain_words(judge, word)) is None
-            and count * 2 <= counts.total()
-        ):
-            index = cells.index(word)
-            raise Question(
-                Doubt.STATUS,
-                f"What does the status “{word[:40]}” mean? It stands in {counted(count, 'row')}.",
-                "statuses",
-                [Offer(label, {"statuses": {word: meaning}}) for meaning, label in _MEANINGS.items()],
-                samples=[rows.as_written(index)],
-            )
     return list(map(cache(partial(in_plain_words, judge)), cells))
+
+
+def _is_understood(judge: Judge, word: str) -> bool:
+    plain = is_blank(word) or _PLAYED.fullmatch(fold(word)) or fold(word) in YES or is_to_come(judge, word)
+    return bool(plain) or judge.status(in_plain_words(judge, word)) is not None
 
 
 def in_plain_words(judge: Judge, text: str) -> str:

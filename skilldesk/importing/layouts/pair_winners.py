@@ -10,7 +10,7 @@ from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
 from skilldesk.importing.cells import Kind, is_blank, kind_of
 from skilldesk.importing.choices import Doubt, Offer, Question, either
-from skilldesk.importing.layouts.outcome_columns import abbreviates, is_second, winner_words
+from skilldesk.importing.layouts.outcome_columns import abbreviates, beside_score, is_second, winner_words
 from skilldesk.importing.layouts.pair_columns import (
     reversed_sides,
 )
@@ -47,6 +47,8 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
             return own.index(True) + 1, text, ""
         if (word := said.removesuffix(".0")) in words:
             return words[word], text, ""
+        if (parts := beside_score(text))[1]:
+            return (*told(parts[0], *sides)[:2], parts[1])
         # A surname, or the partners in another order.
         within = [set(_WORD.findall(said)) <= set(_WORD.findall(folded(side))) for side in sides]
         if within.count(True) == 1:
@@ -55,6 +57,8 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
         for same in (lambda side: meant(side) == meant(name), lambda side: abbreviates(side, name)):
             if (alike := list(map(same, sides))).count(True) == 1:
                 return alike.index(True) + 1, name, fold(won + rest)
+        if len(opening := said.partition(" ")[0]) > 2 and words.get(opening) == DRAW:
+            return DRAW, text, ""  # The rest may tell how the tie was broken.
         if is_blank(text) or (status(text) is not None and kind_of(text) is Kind.TEXT):
             return None, "", "" if is_blank(text) else text
         raise InputError(f"The winner, “{text}”, is neither {sides[0]} nor {sides[1]}.", field="winner")

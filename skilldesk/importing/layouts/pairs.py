@@ -82,6 +82,7 @@ def _read(rows: Rows) -> Iterable[NewMatch]:
         return splitter.both(first, second, fields) if first or second or has_result else ()
 
     sides = rows.each(lineups, *texts, (bool(text.strip("0-")) for text in results), cached=False)
+    _hold_short_rows(rows, sides)
     told = winners_told(rows, judge, *texts)
     read = _reader(rows, judge, score_views(rows, judge, results, told), first_always_wins(judge, results))
     statuses = with_unscored(rows, statuses_of(rows, judge, results), results, sides)
@@ -104,6 +105,18 @@ def _read(rows: Rows) -> Iterable[NewMatch]:
                 text.replace(_WINNER_FIRST, f"The winner is given as “{texts[0][index]}”"), field="result"
             )
     return once_each(rows, rows.matches(sides, verdicts))
+
+
+def _hold_short_rows(rows: Rows, sides: list[Lineups]) -> None:
+    """In lines of names alone, a rare one that ends early does not show which side lacks a player."""
+    first, second = rows.columns.sides
+    if any(rows.table.header) or len(first) < 2 or len(first + second) != len(rows.table.header):
+        return
+    short = [index for index, row in enumerate(rows.table.rows) if not row[-1] and sides[index]]
+    for index in short if len(short) * 10 < len(sides) else ():
+        rows.faults.setdefault(
+            index, InputError("The row has fewer names than the others, so its sides are unclear.")
+        )
 
 
 def _side_texts(rows: Rows) -> tuple[list[str], list[str]]:
@@ -136,7 +149,9 @@ def _homes(rows: Rows, judge: Judge) -> list[int | None]:
     said = next((side for side, one in enumerate(headings, 1) if one.says("home")), None)
     if "neutral" not in columns:
         by_custom = "side1" in columns and judge.sport.rules(judge.rules).home_ground
-        unnamed = not any(one.side for one in headings)
+        # A club's own log names it first, wherever it played.
+        own = len(rows.table.rows) > 5 and columns.profile.is_constant(columns.sides[0][0])
+        unnamed = not own and not any(one.side for one in headings)
         return [said or (1 if by_custom and unnamed else None)] * len(rows.table.rows)
     cells = rows.cells("neutral")
     usual = said or (1 if "side1" in columns else None)

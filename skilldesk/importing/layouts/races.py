@@ -168,6 +168,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
             match = rows.match(
                 starters[0], tuple(names[index] for index in starters), Result(sport, finishes)
             )
+            rows.fleets[starters[0]] = fleet
             match.round = f"{match.round} {rows.columns.written[at]}".strip()
             yield match
 

@@ -129,6 +129,11 @@ def _by_chance_or_not(
     )
     if same_meetings and _weight(old, new[: len(old)], key, _RESCORED) >= _CLEAR:
         return Likeness.SAME
+    # Too short for chance to be ruled out, but the same file by name, with most of its rows.
+    kept = sum(one == other for one, other in zip(was, now, strict=False))
+    short = same_name and len(was) < 6 and len(now) <= len(was) + 2 and shared * 2 > len(was) > 1
+    if short and same_meetings and kept > 1:
+        return Likeness.SAME
     if not shared or 2 * shared < min(len(was), len(now)):
         return Likeness.NONE
     if len(was) == 1:
@@ -142,7 +147,7 @@ def _by_chance_or_not(
     if weight >= _CLEAR:
         return Likeness.SAME
     nearly_all = shared >= 0.9 * len(was) and shared > 2 and (same_name or 2 * len(was) > len(now))
-    return Likeness.PERHAPS if nearly_all and (weight >= _DOUBTFUL or same_name) else Likeness.NONE
+    return Likeness.PERHAPS if (nearly_all or short) and (weight >= _DOUBTFUL or same_name) else Likeness.NONE
 
 
 def _in_step(old: Sequence[Marks], new: Sequence[Marks], was: list[Hashable], now: list[Hashable]) -> float:

@@ -1,0 +1,55 @@
+"""Proposals for rows that hold several matches, as a block of columns that repeats shows."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from skilldesk.domain.names import fold
+from skilldesk.importing.profile import Holds
+from skilldesk.importing.readings import BY_CONTENT, Penalty, Proposal
+from skilldesk.importing.recognition import Columns
+
+_LETTERS = {Holds.TEXT: "n", Holds.SCORES: "s", Holds.NUMBERS: "1", Holds.OUTCOMES: "w"}
+_BLOCKS = {
+    "nns": "side1 side2 result",
+    "nsn": "side1 result side2",
+    "nnw": "side1 side2 winner",
+    "nn11": "side1 side2 score1 score2",
+    "n11n": "side1 score1 score2 side2",
+    "n1n1": "side1 score1 side2 score2",
+}
+_DOUBT = "Each row may hold several matches."
+
+
+def games_abreast(columns: Columns) -> Iterator[Proposal]:
+    """Two sides and their result, over again. `columns` may have a reading's own fields."""
+    shared = {at for name in ("date", "event", "round", "season") for at in columns[name]} | columns.left_out
+    every = [at for at in range(len(columns.headings))[:200] if at not in shared and columns.cells(at)]
+    letters = "".join(_LETTERS.get(columns.profile.holds(at), "?") for at in every)
+    for block, names in _BLOCKS.items():
+        starts = [found.start() for found in re.finditer(block, letters)]
+        given = {name: [every[start + step] for start in starts] for step, name in enumerate(names.split())}
+        pooled = any(columns.profile.shares_names(at, given["side2"]) for at in given["side1"])
+        sides = {*given["side1"], *given["side2"]}
+        pooled &= sum(columns.profile.shares_names(at, sides - {at}) for at in sides) > len(sides) / 2
+        alike = len({columns.written[at] for at in given["side1"]}) == 1 and any(columns.written)
+        if len(starts) > 1 and (pooled or alike):
+            # A name and a score, four times, is more often one game of four.
+            yield Proposal("abreast", (BY_CONTENT, Penalty("abreast", 3 * (block == "n1n1"), _DOUBT)), given)
+
+
+def further_winners(columns: Columns) -> list[int]:
+    """The winner's column with those headed like it but for a number, if they name a side too."""
+    if len(columns["winner"]) != 1 or "side1" not in columns:
+        return []
+    alike = defaultdict(list)
+    for at in sorted(columns["winner"] + columns.free()[:200]):
+        alike[re.sub(r"\d+", "0", fold(columns.written[at]))].append(at)
+    found = next(group for title, group in alike.items() if columns["winner"][0] in group)
+    sides = columns["side1"] + columns["side2"]
+    telling = [
+        at
+        for at in found
+        if columns.profile.holds(at) is Holds.OUTCOMES or columns.profile.repeats(at, sides)
+    ]
+    return telling if len(telling) > 1 and len(sides) == 2 and columns.written[telling[0]] else []

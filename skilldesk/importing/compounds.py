@@ -1,0 +1,70 @@
+"""Cells that hold several things, such as `Ann 3-1 Bob`. Each part becomes a further column."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from skilldesk.formats.sheet import Row
+from skilldesk.importing.cells import Kind, is_blank, share
+from skilldesk.importing.headers import heading
+
+Part = tuple[str | None, Callable[[str], str], int]
+"""A heading, how its cells are made, and the column that they are made from. Without a heading, they
+replace its cells."""
+
+_NAME = r"(.*?[^\W\d].*?)"
+_VISIT = re.compile(r"(.*?) @ (.*)")
+_MEETING = re.compile(rf"{_NAME} \(?(\d{{1,3}} ?[-–:x] ?\d{{1,3}})\)? ([^\W\d].*)")
+_SCORED = re.compile(r"([^\W\d][^\d,;]*?)(?: ?[:=] ?| ?\(| - | )(\d{1,3})\)?")
+_MOST_COLUMNS = 60
+_LONGEST = 200
+
+
+def parts_of_cells(header: Row, samples: Sequence[Row]) -> Iterator[Part]:
+    meanings = list(map(heading, header[:_MOST_COLUMNS]))
+    named = {at for at, one in enumerate(meanings) if one.is_name and not one.says("winner", "loser", "id")}
+    for at, meaning in enumerate(meanings):
+        if named <= {at} and meaning.topics <= {"match"} and _fit(_VISIT, samples[at]):
+            yield from _parts(_VISIT, at, "Away", "Home")
+            return
+        if named <= {at} and meaning.topics <= {"match", "result", "score"} and _fit(_MEETING, samples[at]):
+            yield from _parts(_MEETING, at, "Side 1", "Result", "Side 2")
+            return
+    scored = [at for at, one in enumerate(meanings) if not one.topics and _are_scored(samples[at])]
+    if len(scored) == 2 and _lacks_results(header[:_MOST_COLUMNS], samples[:_MOST_COLUMNS]):
+        # The numbers may as well be seedings, so their headings leave it to a question.
+        for at, title in zip(scored, ("Former figure", "Latter figure"), strict=True):
+            yield title, partial(_part, _SCORED, 2), at
+            yield None, partial(_part, _SCORED, 1), at
+
+
+def _lacks_results(header: Row, samples: Sequence[Row]) -> bool:
+    told = any(heading(text).says("score", "result", "winner", "goals", "points", "sets") for text in header)
+    numbers = sum(share(cells, Kind.NUMBER) > 0.6 for cells in samples)
+    return not told and numbers < 2 and not any(share(cells, Kind.SCORE) > 0.3 for cells in samples)
+
+
+def _match(form: re.Pattern[str], text: str) -> re.Match[str] | None:
+    return form.fullmatch(text) if len(text) < _LONGEST else None
+
+
+def _fit(form: re.Pattern[str], cells: Row) -> bool:
+    return sum(bool(_match(form, cell)) for cell in cells[:50]) > 0.8 * len(cells[:50])
+
+
+def _are_scored(cells: Row) -> bool:
+    """Several names, each with a number after it, unlike `Team 1`, or a club's `Owls 1` and `Owls 2`."""
+    if not _fit(_SCORED, cells) or share(cells, Kind.TEXT) < 0.9:
+        return False
+    found = {one.groups() for cell in cells if not is_blank(cell) and (one := _match(_SCORED, cell))}
+    marked = all(re.search(r"[(:=]| - ", cell) for cell in cells[:20] if cell)
+    return len({name for name, _ in found}) > 1 and (marked or len({number for _, number in found}) > 5)
+
+
+def _parts(form: re.Pattern[str], at: int, *titles: str) -> Iterator[Part]:
+    return ((title, partial(_part, form, group), at) for group, title in enumerate(titles, 1))
+
+
+def _part(form: re.Pattern[str], group: int, text: str) -> str:
+    """A cell of another form stays whole in the first part, so that its row is held back."""
+    return found[group] if (found := _match(form, text)) else text * (group == 1)

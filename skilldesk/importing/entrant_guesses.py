@@ -1,0 +1,151 @@
+"""Proposals for a list of entrants whose headings say too little: who, in which match, and by what."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, permutations
+
+from skilldesk.importing.cells import Kind
+from skilldesk.importing.layouts.entrants import recognise_player
+from skilldesk.importing.layouts.races import holds_places
+from skilldesk.importing.outcome_words import unknown_outcomes
+from skilldesk.importing.profile import Holds
+from skilldesk.importing.readings import BY_CONTENT, MARGIN, Penalty, Proposal
+from skilldesk.importing.recognition import Columns
+from skilldesk.sports.scores import read_score
+
+Games = list[list[tuple[str, ...]]]
+"""The first rows of a table, match by match."""
+
+_PAID_IN = re.compile(r"buy[ _-]?in|re-?buy|stake", re.IGNORECASE)
+_FIRST_ROWS = 400
+
+
+def entrants_by_content(columns: Columns) -> Iterator[Proposal]:
+    profile = columns.profile
+    numbers = columns.holding(columns.free(lambda one: not one.says("half")), Kind.NUMBER)[:200]
+    placed = [at for at in numbers if holds_places(columns, at)]
+    for rank, player in enumerate(_players(columns)):
+        doubt = f"The entrants seem to be in {columns.titles(player)}, but what decides their places?"
+        penalties = (BY_CONTENT, Penalty("entrants", MARGIN + rank + 2 * bool(profile.pools), doubt))
+        names = columns.cells(player[0])
+        once = len(set(names)) == len(names)
+        if once and len(placed) > 2:
+            # Several columns that each rank everyone are too orderly to be anything else.
+            ranked = len(placed) > len(numbers) - 3 and any(
+                not cell[0].isdigit() for at in placed for cell in columns.cells(at)
+            )
+            yield Proposal("races", penalties[: 1 if ranked else 2], {"player": player, "score": placed})
+        key = [] if once else _match_key(columns, player)
+        listed = Proposal("entrants", penalties, {"player": player, **({"match": key} if key else {})})
+        yield listed
+        yield from _measures(columns, listed, [at for at in numbers if at not in key], once)
+
+
+def _players(columns: Columns) -> list[Sequence[int]]:
+    headed, profile = columns.with_fields(columns.fields), columns.profile
+    recognise_player(headed)
+    texts = [at for at in profile.holding(columns.free(), Holds.TEXT)[:20] if profile.is_filled(at)]
+    texts.sort(key=lambda at: (columns.headings[at].says("id"), -len(set(columns.cells(at)))))
+    # The name of a match stands in the rows of all its entrants.
+    texts = [at for at in texts if _changes(columns, [at]) > 0.6]
+    return [headed["player"]] if headed["player"] else [[at] for at in texts[:2]]
+
+
+def _changes(columns: Columns, key: Sequence[int]) -> float:
+    """The share of rows that differ from the one above."""
+    cells = [[row[at] for at in key] for row in columns.table.rows[:_FIRST_ROWS]]
+    return sum(one != other for one, other in pairwise(cells)) / (len(cells) - 1 or 1)
+
+
+def _occasion(columns: Columns) -> list[int]:
+    return [at for name in ("date", "event", "season", "round") for at in columns[name]]
+
+
+def _games(columns: Columns, key: Sequence[int]) -> Games:
+    games, key = defaultdict(list), [*_occasion(columns), *key]
+    for row in columns.table.rows[:_FIRST_ROWS]:
+        games[tuple(row[at] for at in key)].append(row)
+    return list(games.values())
+
+
+def _match_key(columns: Columns, player: Sequence[int]) -> list[int]:
+    """The fewest further columns that cut the rows into runs in which nobody is listed twice."""
+
+    def parts(key: list[int]) -> bool:
+        games = _games(columns, key)
+        sound = sum(1 < len(game) == len({tuple(row[at] for at in player) for row in game}) for game in games)
+        return sound >= 0.8 * len(games)
+
+    free = [at for at in columns.free()[:30] if at not in player and columns.profile.is_filled(at)]
+    runs = sorted(
+        (at for at in free if 0 < _changes(columns, [at]) < 0.55), key=lambda at: -_changes(columns, [at])
+    )
+    keys = [[], *([at] for at in runs), *map(sorted, permutations(runs[:4], 2))]
+    return next(filter(parts, keys), [])
+
+
+def _measures(columns: Columns, listed: Proposal, numbers: list[int], once: bool) -> Iterator[Proposal]:
+    profile, player, key = columns.profile, listed.given["player"], listed.given.get("match", [])
+    games = _games(columns, key)
+
+    def varies(at: int) -> bool:
+        own = not once and len(columns.table.rows) > 20 and profile.follows(at, player)
+        differing = sum(len({row[at] for row in game}) > 1 for game in games) * 2 > len(games)
+        return differing and not own and not columns.headings[at].says("id") and at not in (*player, *key)
+
+    numbers = list(filter(varies, numbers))
+    placed = [at for at in numbers if holds_places(columns, at)]
+    for at in placed[:2]:
+        yield listed.amended(Penalty("places", 0.5 - (not once and _ranks_each(games, at))), {"place": [at]})
+    yield from (listed.amended(Penalty("gains", -1), given) for given in _gains(columns, games, numbers))
+    for at in filter(varies, profile.holding(columns.free(), Holds.OUTCOMES)[:1]):
+        yield listed.amended(Penalty("winners", -0.5), {"place": [at]})
+    numbers = [at for at in numbers if not _PAID_IN.search(columns.written[at])]
+    if any(columns.headings[at].says("money") for at in numbers):
+        numbers = []
+    measured = profile.holding(columns.free(), Holds.TIMES, Holds.SCORES)
+    # In a plain list of people, one number among several is their result only if it orders them.
+    measured += [at for at in numbers if not once or len(numbers) == 1 or _orders_each(games, at)]
+    measured = [at for at in measured if varies(at) and not profile.is_serial(at)]
+    measured = [at for at in measured if not (at in placed and _ranks_each(games, at))]
+    for rank, at in enumerate(sorted(measured, key=lambda at: not _orders_each(games, at))[:3]):
+        yield listed.amended(Penalty("scores", 1 + rank / 4), {"score": [at]})
+    told = columns.with_fields({**columns.fields, **listed.given})
+    for at, meanings in (
+        unknown_outcomes(told, filter(varies, told.free()[:30]), "they won") if not once else ()
+    ):
+        for label, outcomes in meanings:
+            yield listed.amended(Penalty("winners", 1.9), {"place": [at]}, label, outcomes=outcomes)
+
+
+def _numbers(games: Games, at: int) -> list[list[float]]:
+    return [[one for row in game if (one := read_score(row[at])) is not None] for game in games]
+
+
+def _ranks_each(games: Games, at: int) -> bool:
+    found = [
+        min(one, default=0) == 1 and max(one) <= len(game)
+        for one, game in zip(_numbers(games, at), games, strict=True)
+    ]
+    return sum(found) >= 0.8 * len(games)
+
+
+def _orders_each(games: Games, at: int) -> bool:
+    numbers = _numbers(games, at)
+    steps = [one > other for game in numbers for one, other in pairwise(game) if one != other]
+    return len(steps) > 3 and min(steps.count(True), steps.count(False)) <= len(steps) / 20
+
+
+def _gains(columns: Columns, games: Games, numbers: list[int]) -> Iterator[dict[str, list[int]]]:
+    """What a player took out less what they paid in, as the headings or equal sums in each game show."""
+    free = columns.holding(columns.free()[:30], Kind.NUMBER)
+    paid = [at for at in free if _PAID_IN.search(columns.written[at])]
+    sums = {at: [round(sum(game), 2) for game in _numbers(games, at)] for at in free}
+    for score, stake in permutations(free, 2):
+        balanced = sum(one == other != 0 for one, other in zip(sums[score], sums[stake], strict=True))
+        spread = len(set(columns.cells(score))) > len(set(columns.cells(stake)))
+        if score in numbers and score not in paid and spread and balanced > max(1, len(games) / 2):
+            yield {"score": [score], "stake": [stake]}
+    for score in [at for at in numbers if at > min(paid, default=at) and at not in paid][:1]:
+        yield {"score": [score], "stake": paid[:1]}

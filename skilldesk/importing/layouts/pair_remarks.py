@@ -1,0 +1,67 @@
+"""Words after a score that its sport does not know, such as another language's mark for overtime."""
+
+import re
+from collections import defaultdict
+
+from skilldesk.domain.names import fold
+from skilldesk.domain.words import counted, listed
+from skilldesk.importing.choices import Doubt, Offer, Question
+from skilldesk.importing.rows import Rows
+from skilldesk.importing.verdicts import Judge
+
+_REMARKED = re.compile(r"((\d{1,3}) ?[-–:] ?(\d{1,3}))[ ,(\[]*([^\W\d][^\d()\[\]]{0,30}?|\*+)[)\]]?")
+_SHOOT_OUT = re.compile(r"(\d\d?) ?[-–:] ?\1(?!\d)(\D{1,16})(\d\d?)(\D{1,5})(\d\d?)(\D{0,12})")
+_OF_PENALTIES = re.compile(r"\b(?:p|pso|pk|pen\w*|k|t\W?a\W?b|d\W?c\W?r|i\W{0,2}e|п|пен\w*)\b")
+_MEANINGS = {
+    "played": "The scores stand",
+    "void": "Those matches do not count",
+    "walkover": "They were walkovers",
+}
+_LONGEST = 60
+_MOST_WORDS = 20
+
+
+def with_remarks_read(rows: Rows, judge: Judge, results: list[str]) -> list[str]:
+    """A few such rows are held back. Where there are many, the user is asked once."""
+    mended: dict[str, str] = {}
+    remarked: defaultdict[str, list[re.Match[str]]] = defaultdict(list)
+    for text in [text for text in dict.fromkeys(results) if len(text) < _LONGEST]:
+        found, pens = _REMARKED.fullmatch(text), _SHOOT_OUT.fullmatch(text)
+        if not (found or pens) or judge.status(text) is not None:
+            continue
+        if pens and pens[3] != pens[5] and _OF_PENALTIES.search(fold(" ".join(pens.group(2, 4, 6)))):
+            mended[text] = f"{pens[1]}-{pens[1]} ({pens[3]}-{pens[5]} pens)"
+        elif found:
+            remarked[found[4]].append(found)
+    meanings = {fold(word): meaning for word, meaning in rows.choices.statuses.items()}
+    unknown: dict[str, str] = {}
+    for word, scores in remarked.items():
+        if meaning := meanings.get(fold(word)):
+            mended |= {one[0]: one[1] if meaning == "played" else f"{one[1]} {meaning}" for one in scores}
+        elif len(word) < 5 and len(scores) > 3 and all(abs(int(one[2]) - int(one[3])) == 1 for one in scores):
+            # A mark that only ever follows a lead of one is for sudden death.
+            mended |= {one[0]: f"{one[1]} OT" for one in scores}
+        else:
+            unknown |= dict.fromkeys((one[0] for one in scores), word)
+    if unknown and "winner" not in rows.columns:
+        _ask(rows, results, unknown)
+    return [mended.get(text, text) for text in results] if mended else results
+
+
+def _ask(rows: Rows, results: list[str], unknown: dict[str, str]) -> None:
+    found, words = (
+        [index for index, text in enumerate(results) if text in unknown],
+        list(dict.fromkeys(unknown.values())),
+    )
+    if len(found) > max(2, len(results) / 50) and len(words) <= _MOST_WORDS:
+        shown = listed([f"“{word}”" for word in words], 6, last="or")
+        raise Question(
+            Doubt.STATUS,
+            f"{counted(len(found), 'score')} are followed by {shown}. What does that mean?",
+            "statuses",
+            [
+                Offer(label, {"statuses": dict.fromkeys(words, meaning)})
+                for meaning, label in _MEANINGS.items()
+            ],
+            samples=list(map(rows.as_written, found[:2])),
+        )

@@ -1,0 +1,61 @@
+"""Proposals for one side's own log, which names only its opponents or nobody at all."""
+
+from collections.abc import Iterator
+
+from skilldesk.importing.by_content import with_outcomes
+from skilldesk.importing.layouts.lists import names_in
+from skilldesk.importing.profile import Holds
+from skilldesk.importing.readings import BY_CONTENT, Proposal
+from skilldesk.importing.recognition import Columns, is_league_table
+
+OWN, OPPONENT = "Me", "Opponents"
+
+
+def may_be_a_log(columns: Columns) -> bool:
+    """Whether a column tells results, and the headings do not name both sides."""
+    profile = columns.profile
+    sided = profile.holding(
+        columns.free(lambda one: one.is_name and bool(one.side or one.numbers)), Holds.TEXT
+    )
+    headed = columns.free(lambda one: one.says("winner", "wins", "result", "opponent"))
+    headed = list(filter(profile.is_filled, headed))
+    headed = [
+        at for at in headed if profile.holds(at) is not Holds.NUMBERS or profile.names(at) <= {"0", "1"}
+    ]
+    told = profile.holding(columns.free(), Holds.OUTCOMES, Holds.SCORES) or headed
+    marks = {columns.headings[at].side or columns.headings[at].numbers[0] for at in sided}
+    return bool(told) and len(marks) < 2 and not columns.is_settled and not is_league_table(columns)
+
+
+def log_proposals(columns: Columns, width: int) -> Iterator[Proposal]:
+    """The columns from `width` on were added: the log's own side and, if it is given a name, the other."""
+    profile, added = columns.profile, list(range(width, len(columns.headings)))
+    plain = [at for at in columns.free(lambda one: not one.topics and not one.says("id")) if at < width]
+    texts = [at for at in profile.holding(plain, Holds.TEXT) if profile.is_filled(at)]
+    if len(added) == 2:
+        players = [at for at in texts if columns.headings[at].is_name and columns.headings[at].says("player")]
+        opposed = any(one.says("opponent") and one.is_name for one in columns.headings[:width])
+        sides = [] if opposed else [(players[:1] or added[:1], added[1:])]
+    else:
+        texts.sort(key=lambda at: (not columns.headings[at].says("opponent"), -len(profile.names(at))))
+        sides = [
+            ([*added, *_partner(columns, at, texts)], [at]) for at in texts[:1] if len(profile.names(at)) > 3
+        ]
+    for first, second in sides:
+        sided = Proposal("pairs", (BY_CONTENT,), {"side1": first, "side2": second})
+        for proposal in with_outcomes(columns, sided):
+            if (
+                proposal.layout != "counts"
+                and "side1" in proposal.given
+                and proposal.given.get("result") != []
+            ):
+                yield proposal
+
+
+def _partner(columns: Columns, opponents: int, texts: list[int]) -> list[int]:
+    """Where the opponents come in twos, a column of single names that are among theirs."""
+    pairs = [names_in(cell.replace(" - ", "/")) for cell in columns.cells(opponents)]
+    names = {name for pair in pairs for name in pair}
+    if sum(len(pair) == 2 for pair in pairs) < 0.8 * len(pairs):
+        return []
+    return [at for at in texts if at != opponents and not names.isdisjoint(columns.cells(at))][:1]

@@ -1,0 +1,125 @@
+"""What makes a reading unlikely, though each of its rows can be read."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import inf
+
+from skilldesk.domain.matches import NewMatch
+from skilldesk.domain.names import fold
+from skilldesk.domain.results import Status
+from skilldesk.importing.headers import heading, words_of
+from skilldesk.importing.profile import HALVES, Holds
+from skilldesk.importing.readings import FAR_FETCHED, MARGIN, STRANGERS, Penalty, Reading
+from skilldesk.importing.recognition import Columns
+
+
+def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Penalty]:
+    """`guessed` says that the reading does not follow from the headings."""
+    yield from _strangers(reading, columns)
+    if len(columns.sides[0]) > 1 and sum(map(_names_twice, reading.matches[:20])) * 2 > len(
+        reading.matches[:20]
+    ):
+        yield Penalty(FAR_FETCHED, MARGIN + 2, "Some columns may only repeat the sides.")
+    keys = columns.profile.holding(columns["match"] + columns["team"], Holds.TEXT)
+    if any(columns.profile.shares_names(at, columns["player"]) for at in keys if at not in columns["place"]):
+        yield Penalty(FAR_FETCHED, MARGIN + 2, f"The names in {columns.titles(keys)} may be of opponents.")
+    named = [at for side in columns.sides for at in side]
+    if len({_is_worded(columns, at) for at in named if columns.cells(at)}) > 1:
+        yield Penalty(FAR_FETCHED, MARGIN + 2, f"Not all of {columns.titles(named)} hold names.")
+    if (
+        "side1" in columns
+        and "winner" not in columns
+        and any(_counts(columns, at, 2, inf) for at in columns["result"])
+    ):
+        yield Penalty(FAR_FETCHED, MARGIN, f"One number in {columns.titles(columns['result'])} is no result.")
+    if _crossed_by_headings(columns):
+        yield Penalty(
+            "crossed headings", MARGIN + 2, "Each side's score seems to stand under the other's heading."
+        )
+    if not guessed:
+        return
+    first, second = columns.sides
+    unplayed = all(one.result.status is Status.PENDING for one in reading.matches)
+    seats = columns["player"] if reading.layout.name == "orders" else []
+    if (
+        len(reading.held_back) * 4 > len(reading.outcomes) > 0
+        or (unplayed and any(columns.headings[at].says("winner") for at in first + second))
+        or ("loser" in columns and any(columns.headings[at].says("home", "second") for at in first + second))
+        or ("side1" in columns and any(_counts(columns, at, 3, 12) for at in columns["winner"]))
+        or ("loser" in columns and any(columns.headings[at].senses == {"loser"} for at in first))
+        or any(_stands_apart(columns, at, seats) for at in seats)
+    ):
+        yield Penalty(FAR_FETCHED, 1)
+
+
+def _is_worded(columns: Columns, at: int) -> bool:
+    cells = columns.cells(at)[:40]
+    lettered = sum(any(map(str.isalpha, cell)) for cell in cells) * 4 > len(cells)
+    return lettered and (columns.profile.holds(at) is not Holds.FLAGS or len(max(cells, key=len)) < 2)
+
+
+def _crossed_by_headings(columns: Columns) -> bool:
+    """Whether each score is headed by a word that only the other side's heading has."""
+    headed = [columns[name][:1] for name in ("side1", "side2", "score1", "score2")]
+    if not all(headed):
+        return False
+    first, second, one, other = (set(map(fold, words_of(columns.written[at]))) for (at,) in headed)
+    return bool((second - first) & (one - other) and (first - second) & (other - one))
+
+
+def _names_twice(match: NewMatch) -> bool:
+    """As `Ann Lee` and `Ann Lee (NZL)` do."""
+    names = sorted(name for side in match.sides for name in side)
+    return any(other.startswith(f"{one} (") for one, other in pairwise(names))
+
+
+def _counts(columns: Columns, at: int, least: int, most: float) -> bool:
+    """Whether it has too many different numbers to say who won."""
+    profile, sides = columns.profile, columns["side1"] + columns["side2"]
+    return (
+        profile.holds(at) is Holds.NUMBERS
+        and least < len(profile.names(at) - HALVES) < most
+        and not profile.repeats(at, sides)
+    )
+
+
+def _repeats(columns: Columns, at: int) -> int:
+    return len(columns.cells(at)) - len(set(columns.cells(at)))
+
+
+def _stands_apart(columns: Columns, at: int, among: list[int]) -> bool:
+    """Whether its words recur, but in none of the other columns."""
+    names = columns.profile.names
+    return _repeats(columns, at) > 1 and all(names(at).isdisjoint(names(one)) for one in among if one != at)
+
+
+def _strangers(reading: Reading, columns: Columns) -> Iterator[Penalty]:
+    """Words that recur, but never on the other side, are more often maps, colours or clubs than opponents."""
+    profile, (first, second) = columns.profile, columns.sides
+    if not first or first == second or not profile.holding(first + second, Holds.TEXT):
+        return
+    pair = [first[0], second[0]]
+    written = [heading(columns.written[at]) for at in pair]
+    headed = all(one.side or one.numbers for one in written)
+    alike = columns.twins(pair) or columns.written[pair[0]] == columns.written[pair[1]] != ""
+    shared = any(not profile.names(one).isdisjoint(profile.names(other)) for one in first for other in second)
+    if headed or alike or shared or not any(_repeats(columns, at) for at in pair):
+        return
+    doubt = f"No name stands in both {columns.titles(pair)}, so they may not be opponents."
+    opposed = any(columns.headings[at].says("second") for at in second)
+    if opposed and "loser" not in columns:
+        return
+    if not reading.is_decisive or reading.layout.name == "counts" or _decided_by_a_label(columns):
+        yield Penalty(FAR_FETCHED, MARGIN, doubt)
+    else:
+        yield Penalty(STRANGERS, 2, doubt)
+
+
+def _decided_by_a_label(columns: Columns) -> bool:
+    """Whether a side or a number of the result runs on for several rows, as the label of a game does."""
+    telling = columns["winner"] + columns["score1"] + columns["score2"]
+    for at in columns.profile.holding(telling, Holds.NUMBERS) + columns.sides[0]:
+        cells = columns.table.samples[at][:20]
+        if 1 < 1 + sum(map(str.__ne__, cells, cells[1:])) == len(set(cells)) <= len(cells) / 2:
+            return True
+    return False
