@@ -176,7 +176,7 @@ class _Reader:
             _checked_details(one.details),
         )
         catalogue.events.append(event)
-        catalogue.squads[name], catalogue.stages[name] = one.squads, one.stages
+        catalogue.squads[name], catalogue.stages[name] = one.squads, list(one.stages)
         catalogue.entries[name] = [
             (msgspec.convert(entry, Entry, from_attributes=True), entry.players) for entry in one.entries
         ]

@@ -4,14 +4,16 @@ A field that may be `UNSET` is rare, and is left out where it has no value. Vers
 is not required, so the same records read both versions.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
-from msgspec import UNSET, Meta, Raw, Struct, UnsetType, field
+import msgspec
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
-from skilldesk.domain.details import Details
 from skilldesk.domain.matches import Particulars
-from skilldesk.domain.records import Alias
-from skilldesk.domain.results import Rules, Slot, Status
+from skilldesk.domain.records import Event, Player
+from skilldesk.domain.results import Slot, Status
 from skilldesk.domain.stages import Adjustment, Stage
 
 LIMIT = 2**31
@@ -49,15 +51,9 @@ class SportJson(Struct):
     declaration: dict[str, Any]
 
 
-class PlayerJson(Struct, kw_only=True):
+@dataclass(frozen=True, kw_only=True)
+class PlayerJson(Player):
     id: Id = 0
-    name: str
-    qualifier: str = ""
-    notes: str = ""
-    aliases: tuple[Alias, ...] = ()
-    membership: Literal["", "guest", "left"] = ""
-    starting_ratings: dict[str, float] = {}
-    details: Details = {}
 
 
 class EntryJson(Struct, kw_only=True):
@@ -71,20 +67,14 @@ class EntryJson(Struct, kw_only=True):
     adjustments: tuple[Adjustment, ...] = ()
 
 
-class EventJson(Struct, kw_only=True):
+@dataclass(frozen=True, kw_only=True)
+class EventJson(Event):
     id: Id = 0
-    name: str
-    sport: str
-    series: str = ""
-    season: str = ""
-    start: str | None = None
-    end: str | None = None
-    rules: Rules = field(default_factory=Rules)
-    notes: str = ""
-    details: Details = {}
-    squads: dict[str, list[str]] = {}
-    stages: list[Stage] = []
-    entries: list[EntryJson] = []
+    sport_declaration: UnsetType = UNSET  # type: ignore[assignment]
+    """It stands once, in `sports`."""
+    squads: dict[str, list[str]] = field(default_factory=dict)
+    stages: Sequence[Stage] = ()
+    entries: Sequence[EntryJson] = ()
 
 
 class RoundJson(Struct):
@@ -111,7 +101,7 @@ class HeldBackJson(Struct):
 
 
 class SourceJson(Struct, gc=False):
-    import_: int = field(name="import")
+    import_: int = msgspec.field(name="import")
     row: Whole
 
 
@@ -145,7 +135,7 @@ class MatchJson(Struct, kw_only=True, gc=False):
 
 
 class SourceRowJson(Struct, gc=False):
-    import_: int = field(name="import")
+    import_: int = msgspec.field(name="import")
     number: Whole
     row: Whole
     cells: list[Any]

@@ -45,7 +45,9 @@ def write(path: Path, version: int, catalogue: Catalogue, matches: Iterable[NewM
 
 def _as_read(kind: type[T], record: object, **more: object) -> T:
     """With the types that reading gives, so that a stored `3` is written `3.0` by every export alike."""
-    return msgspec.convert(msgspec.to_builtins(record) | msgspec.to_builtins(more), kind)
+    fields = msgspec.to_builtins(record) | msgspec.to_builtins(more)
+    fields.pop("sport_declaration", None)
+    return msgspec.convert(fields, kind)
 
 
 def _event(event: Event, catalogue: Catalogue) -> records.EventJson:
