@@ -65,8 +65,10 @@ def test_published_values_come_through_the_importer(archive):
 @pytest.mark.parametrize(
     ("lines", "last_date", "sport", "engine"),
     [
-        (["Ann beat Bob 2-1"] * 9 + ["Bob beat Ann"], "2022-12-31", "football", "ridge"),
-        (["Ann beat Bob 2-1"] * 8 + ["Bob beat Ann"] * 2, "2022-12-31", "football", "bradley-terry"),
+        (["Ann beat Bob 2-1"] * 90 + ["Bob beat Ann"] * 10, "2022-12-31", "football", "ridge"),
+        (["Ann beat Bob 2-1"] * 89 + ["Bob beat Ann"] * 11, "2022-12-31", "football", "bradley-terry"),
+        (["Ann beat Bob 2-1"] * 10, "2022-12-31", "football", "ridge"),
+        (["Ann beat Bob 2-1"] * 9 + ["Bob beat Ann"], "2022-12-31", "football", "bradley-terry"),
         (["Ann beat Bob 2-1"] * 2, "2023-01-02", "football", "through-time"),
         (["Ann beat Bob", "Ann drew with Bob"], "2020", "chess", "bradley-terry"),
         (["Ann > Bob > Cy"] * 2, "2030-01-01", "ranking", "bradley-terry"),

@@ -89,3 +89,13 @@ def test_a_day_after_a_long_break_is_not_charged_with_the_fading_of_ratings(arch
     assert (found.engine, winner.name) == ("through-time", second)
     assert winner.scale_change > 0
     assert winner.scale_change == pytest.approx(-loser.scale_change, abs=2)
+
+
+@pytest.mark.parametrize(("repeats", "engine"), [(4, "bradley-terry"), (34, "ridge")])
+def test_a_win_typed_without_its_points_counts(archive, repeats, engine):
+    scored = [f"2024-01-05 {pair} 11-5 11-7" for pair in ("Ann beat Bob", "Bob beat Cy", "Ann beat Cy")]
+    lines = [*scored * repeats, "2024-01-05 Cy beat Ann 2-0"]
+    archive.add(*lines, event="Night", sport="table-tennis", accept=True)
+    found = archive.movers()
+    assert found.engine == engine
+    assert {one.name: one.won for one in found.players} == {"Ann": 2 * repeats, "Bob": repeats, "Cy": 1}

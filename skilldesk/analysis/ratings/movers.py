@@ -94,15 +94,26 @@ def movers(
     on_the_day = np.isin(games.match_id, day.match_id)
     before, scale_before = _without(on_the_day, prepared, fit, stage(tick, 0.5, 1))
 
-    day = games.take(on_the_day).compact()
-    index, record = np.searchsorted(games.player_ids, day.player_ids), Field.of(day)
+    # A match that the engine cannot use is still a win and a loss.
+    day = day.compact()
+    record, rated = Field.of(day), np.isin(day.player_ids, games.player_ids)
+    ids = day.player_ids[rated]
+    index = np.searchsorted(games.player_ids, ids)
     then, now = before[index], fit.chance()[index]
     scale_then, scale_now = scale_before[index], fit.scaled(fit.rating)[index]
     columns = (
-        [snapshot.names[player_id] for player_id in day.player_ids.tolist()],
+        [snapshot.names[player_id] for player_id in ids.tolist()],
         *(
             one.tolist()
-            for one in (day.player_ids, record.won, record.drawn, record.lost, then, now, now - then)
+            for one in (
+                ids,
+                record.won[rated],
+                record.drawn[rated],
+                record.lost[rated],
+                then,
+                now,
+                now - then,
+            )
         ),
         *map(whole, (scale_then, scale_now, np.rint(scale_now) - np.rint(scale_then))),
     )

@@ -34,6 +34,8 @@ from skilldesk.sports.sport import Sport
 _LONG_YEARS = 3
 _YEARS_BEFORE, _MOST_BEFORE = 12, 20_000
 _ENOUGH_FOR_A_RATE = 5000
+_ENOUGH_TO_SPARE = 100
+"""Ridge leaves out a match with no margin. Among fewer, that match may be most of what is known of someone."""
 
 _WORTH_A_START = 20_000
 """Fewer matches are fitted from scratch, so that not even the last digit depends on earlier fits."""
@@ -240,8 +242,8 @@ def choose_engine(games: Games, sport: Sport | None = None) -> Engine:
         return ENGINES["bradley-terry"]
     if years_spanned(games) > _LONG_YEARS:
         return ENGINES["through-time"]
-    with_margin = np.count_nonzero(~np.isnan(games.margin))
-    return ENGINES["ridge" if 10 * with_margin >= 9 * len(games) else "bradley-terry"]
+    spare = len(games) // 10 if len(games) >= _ENOUGH_TO_SPARE else 0
+    return ENGINES["ridge" if np.count_nonzero(np.isnan(games.margin)) <= spare else "bradley-terry"]
 
 
 def engine_named(name: str) -> Engine:
