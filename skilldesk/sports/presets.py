@@ -204,6 +204,8 @@ _OF_SPORT = {
     "returns": "rivals",
 }
 _OF_THE_REST = f"{_LEAGUES} wins swiss per-score"
+CASUAL = {"table-tennis": "racket"}
+"""What takes the usual preset's place on a club night, for a sport in which a loss usually scores."""
 
 
 def presets_of(family: str) -> list[Preset]:

@@ -144,3 +144,11 @@ def test_portsmouth_docked_nine_have_19_points(archive, run):
     run("adjust", archive.path, "2009-10", "Portsmouth", "--points", -9, "--reason", "Administration")
     last = json.loads(run("standings", archive.path, "--format", "json").stdout)["players"][-1]
     assert (last["rank"], last["name"], last["points"], last["adjustment"]) == (20, "Portsmouth", 19, -9)
+
+
+def test_losing_lifts_nobody_on_a_table_tennis_club_night(archive):
+    lines = ["Ann beat Bob 3-0", "Cy beat Bob 3-1", "Di beat Bob 3-2"]
+    night = played(archive, *lines, sport="table-tennis", name="Night")
+    assert points(night) == [("Ann", 1), ("Cy", 1), ("Di", 1), ("Bob", 0)]
+    league = played(archive, "# Round 1", *lines, sport="table-tennis")
+    assert dict(points(league)) == {"Ann": 2, "Bob": 3, "Cy": 2, "Di": 2}

@@ -35,7 +35,7 @@ _LONG_YEARS = 3
 _YEARS_BEFORE, _MOST_BEFORE = 12, 20_000
 _ENOUGH_FOR_A_RATE = 5000
 _ENOUGH_TO_SPARE = 100
-"""Ridge leaves out a match with no margin. Among fewer, that match may be most of what is known of someone."""
+"""Ridge leaves out a match with no margin. Among fewer, it may be most of what is known of someone."""
 
 _WORTH_A_START = 20_000
 """Fewer matches are fitted from scratch, so that not even the last digit depends on earlier fits."""

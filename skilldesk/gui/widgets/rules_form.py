@@ -23,7 +23,7 @@ from skilldesk.gui.basics import button, choice_box, column, label, named, row
 from skilldesk.gui.keys import while_focused
 from skilldesk.gui.widgets.forms import FormDialog, line
 from skilldesk.sports import Sport
-from skilldesk.sports.presets import PRESETS, amended, has_own_points, presets_of
+from skilldesk.sports.presets import CASUAL, PRESETS, amended, has_own_points, presets_of
 from skilldesk.sports.rules import (
     SETTINGS,
     changed,
@@ -107,7 +107,10 @@ class RulesChoice(QWidget):
     def show_rules(self, rules: Rules) -> None:
         self.rules = rules
         _offer_presets(self.presets, self.sport, rules, self._inherited)
-        self.summary.setText(rules_in_words(self.sport, amended(self._inherited or Rules(), rules)))
+        words = rules_in_words(self.sport, own := amended(self._inherited or Rules(), rules))
+        if self.sport.family in CASUAL and own.preset is None and not has_own_points(own):
+            words += " On a club night, with no rounds or fixtures, only wins score."
+        self.summary.setText(words)
 
     def _choose(self) -> None:
         if self.presets.currentData() != self.rules.preset:

@@ -12,6 +12,7 @@ from skilldesk.domain.results import STATUSES, Rules, Status
 from skilldesk.domain.scorecards import CardReader, Scorecards
 from skilldesk.domain.stages import Adjustment, Entry, StageKind
 from skilldesk.sports import Sport
+from skilldesk.sports.presets import CASUAL, has_own_points
 from skilldesk.sports.tie_breaks import SWISS
 from skilldesk.tournaments.standings.ledger import Ledger
 from skilldesk.tournaments.standings.points import Earnings
@@ -71,9 +72,19 @@ class Count:
                 own = replace(own, preset="team-matches")
             elif self._is_americano(own):
                 own = replace(own, preset="americano")
+            elif self.sport.family in CASUAL and not has_own_points(own) and self._is_casual:
+                own = replace(own, preset=CASUAL[self.sport.family])
             elif self.sport.rules(own).races_by == "totals" and np.isnan(self.games.score).all():
                 own = replace(own, preset="rivals")
         return replace(self.sport.rules(own), holes=None, home_ground=None)
+
+    @cached_property
+    def _is_casual(self) -> bool:
+        """Whether people play as often as they happen to, so that a point for a loss would reward losing."""
+        if self.kind is not None:
+            return self.kind is StageKind.ROTATION
+        games = self.units.games
+        return not (games.round.any() or (games.status == _PENDING).any() or self._all_play_all.any())
 
     def _is_americano(self, own: Rules) -> bool:
         """Padel that is scored in points rather than sets."""
