@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from skilldesk.presentation.cells import Cell
 from skilldesk.presentation.charts.bracket import Bracket
+from skilldesk.presentation.columns import Lazy
 from skilldesk.presentation.tables import Table
 from skilldesk.publishing.content import Highlight, Section
 from skilldesk.publishing.model import Report
@@ -33,10 +35,29 @@ def table_section(table: Table) -> Section:
     return Section(
         table.title,
         replace(table, title="", notes=()),
+        lines=place_lines(table),
         strong={"name", "points"},
         minor=minor,
         total=len(table),
     )
+
+
+def place_lines(table: Table) -> Sequence[str]:
+    """`1. Ann 6 pts (3–0)`, or `1. Ann: Champion`. Nothing for a table that is not of places."""
+    if not {"rank", "name"} <= {*table.keys} or {"points", "reached"}.isdisjoint(table.keys):
+        return ()
+    counts = [key for key in ("won", "drawn", "lost") if key in table.keys]
+    counts = [key for key in counts if key != "drawn" or any(table.cells(key))]
+
+    def line(row: Sequence[Cell]) -> str:
+        cells = dict(zip(table.keys, table.shown(row), strict=True))
+        place = f"{cells['rank'] or '–'}. {cells['name']}"
+        if "points" not in cells:
+            return f"{place}: {cells['reached']}".removesuffix(": ")
+        record = f" ({'–'.join(cells[key] for key in counts)})" * ("lost" in counts)
+        return f"{place} {cells['points']} {'pt' if cells['points'] == '1' else 'pts'}{record}"
+
+    return Lazy(line, table.rows)
 
 
 def bracket_sections(brackets: Sequence[Bracket]) -> list[Section]:

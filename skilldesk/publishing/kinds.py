@@ -41,6 +41,7 @@ from skilldesk.presentation.wording import (
     winner_first,
 )
 from skilldesk.publishing.content import Highlight, Moves, Section
+from skilldesk.publishing.events import place_lines
 from skilldesk.publishing.model import Report
 from skilldesk.rating.registry import ENGINES
 from skilldesk.tournaments.standings import Standings
@@ -136,17 +137,11 @@ def _leaders(board: Leaderboard) -> list[Highlight]:
 
 
 def standings(found: Standings, top: int) -> Report:
-    players = found.players[:top]
-    draws = any(one.drawn for one in players)
-    lines = [
-        f"{one.rank or '–'}. {one.name} {one.points:,.10g} {'pt' if one.points == 1 else 'pts'} "
-        f"({_record(one.won, one.drawn if draws else None, one.lost)})"
-        for one in players
-    ]
+    shown = Table(found.table.columns, found.table.rows[:top])
     table = Section(
         "Players" if found.teams else "",
-        Table(found.table.columns, found.table.rows[:top]),
-        lines=lines,
+        shown,
+        lines=place_lines(shown),
         strong={"name", "points"},
         minor={*found.table.keys} - {"rank", "name", "played", "difference", "points"},
         total=len(found.players),
@@ -154,6 +149,7 @@ def standings(found: Standings, top: int) -> Report:
     rounds = found.team_table
     by_round = [f"{name}: {' – '.join(rounds.shown([name, *points])[1:])}" for name, *points in rounds.rows]
     teams = [Section(versus(one.name for one in found.teams), rounds, lines=by_round)]
+    draws = "drawn" in shown.keys and any(shown.cells("drawn"))
     method = [*found.notes, f"The record is won{'–drawn' * draws}–lost."]
     return Report([*teams * (len(rounds.rows) > 1), table], method, team_scores(found))
 

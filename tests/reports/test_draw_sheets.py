@@ -41,3 +41,15 @@ def test_an_event_with_no_draw_says_so(archive):
     archive.add("Ann beat Bob", event="Friendly")
     with pytest.raises(InputError, match="has no draw"):
         archive.report("draw")
+
+
+def test_groups_and_places_fit_a_phone_as_text_and_a_withdrawal_is_named(archive):
+    names = ["Ann", "Bob", "Cy", "Di", "Eve", "Flo"]
+    archive.draw("Cup", names, system="groups-knockout", sport="table-tennis", groups=2)
+    archive.withdraw("Cup", "Flo")
+    while ready := archive.progress("Cup").ready:
+        archive.add(f"{' beat '.join(sorted(ready[0].sides))} 3-0", event="Cup")
+    report = archive.report("standings", event="Cup")
+    assert {"1. Ann 4 pts (2–0)", "3. Flo 0 pts (0–2)", "1. Ann: Champion"} <= {*report.text().splitlines()}
+    assert "```" not in report.text()
+    assert "Withdrawn: Flo." in report.method
