@@ -1,6 +1,9 @@
 """The saved state, and running work with its progress and Cancel."""
 
-from PySide6.QtCore import Qt, QTimer
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from skilldesk.domain.records import Change
@@ -9,6 +12,7 @@ from skilldesk.gui.jobs import Jobs
 from skilldesk.gui.workspace import Workspace
 
 MESSAGE_MS = 8_000
+_OFFER_MS = 60_000
 
 
 class StatusBar(QStatusBar):
@@ -25,6 +29,11 @@ class StatusBar(QStatusBar):
         self._work = QWidget()
         self._work.setLayout(row(self._doing, self._bar, self.cancel))
         self.addWidget(self.saved, 1)
+        self._made = QUrl()
+        self.open = button("Open", lambda: QDesktopServices.openUrl(self._made))
+        self.addPermanentWidget(self.open)
+        self.open.hide()
+        self.messageChanged.connect(self.open.hide)
         self.addPermanentWidget(self._work)
         self.setFixedHeight(self.cancel.sizeHint().height() + 6)
         self._work.hide()
@@ -46,8 +55,12 @@ class StatusBar(QStatusBar):
         if self._jobs:
             self._jobs.cancel()
 
-    def _say(self, message: str) -> None:
-        self.showMessage(message, MESSAGE_MS)
+    def _say(self, message: str, made: Path | None) -> None:
+        self.showMessage(message, _OFFER_MS if made else MESSAGE_MS)
+        if made:
+            self._made = QUrl.fromLocalFile(made)
+            self.open.setText("Open the folder" if made.is_dir() else "Open it")
+            self.open.show()
 
     def _on_change(self, change: Change) -> None:
         self.clearMessage()

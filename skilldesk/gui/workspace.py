@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -26,7 +27,7 @@ class Workspace(QObject):
     selection_changed = Signal()
     page_requested = Signal(str, object)
     trouble_requested = Signal()
-    said = Signal(str)
+    said = Signal(str, object)
     _written = Signal(object)
 
     def __init__(self, archive: Archive, window: QWidget) -> None:
@@ -79,9 +80,9 @@ class Workspace(QObject):
         """Show what is wrong with the archive's file, even if the user has hidden that message."""
         self.trouble_requested.emit()
 
-    def say(self, message: str) -> None:
-        """Put a passing message in the status bar."""
-        self.said.emit(message)
+    def say(self, message: str, made: Path | None = None) -> None:
+        """Put a passing message in the status bar, with a button that opens any file or folder `made`."""
+        self.said.emit(message, made)
 
     def report(self, error: SkillDeskError) -> None:
         """Show a refusal that has no place of its own on a form."""

@@ -196,6 +196,9 @@ def _score_table(standings: "Standings") -> Table:
     points = Column("points", "Points", ",.10g")
     if standings.teams:
         return Table((Column("team", "Team"), points), [(one.name, one.points) for one in standings.teams])
+    if "reached" in standings.table.keys:  # Points do not decide these places.
+        places = standings.table.take(slice(_MOST_SHOWN))
+        return places.without(*({*places.keys} - {"rank", "name", "reached"}))
     rows = [
         (one.rank, name, one.played, one.points)
         for one, name in zip(standings.players[:_MOST_SHOWN], standings.table.cells("name"), strict=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from skilldesk.domain.errors import InputError, SkillDeskError
 from skilldesk.domain.words import listed
@@ -17,7 +17,7 @@ from skilldesk.entry.questions import Kind, Question
 from skilldesk.entry.review import Review, Setting, review
 from skilldesk.entry.when import Calendar
 from skilldesk.gui import theme
-from skilldesk.gui.basics import column, label, named
+from skilldesk.gui.basics import button, column, label, named, row
 from skilldesk.gui.enter.asking import HOW_TO_ANSWER, answers, cautions, question_text
 from skilldesk.gui.enter.chooser import Answer, Chooser
 from skilldesk.gui.enter.fields import EntryLine
@@ -80,7 +80,12 @@ class DraftEditor(QWidget):
         messages = column(self.preview, self.note)
         messages.setSpacing(2)
         messages.setContentsMargins(8, 0, 0, 0)
-        self.setLayout(column(self.line, messages, self.chooser, self.form))
+        self.save = button("Save", self.line.entered.emit, "Enter")
+        theme.set_role(self.save, "main")
+        self.save.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.save.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        self.save.hide()
+        self.setLayout(column(row(self.line, self.save), messages, self.chooser, self.form))
         self.setFocusProxy(self.line)
         self.form.tab_from(self.line)
         for pressed in (self.line.textEdited, self.line.entered, self.form.edited, self.form.entered):
@@ -100,6 +105,11 @@ class DraftEditor(QWidget):
         except InputError:
             return self._roster.names(self._context.regulars())
         return self._roster.names(self._context.regulars(), setting.event.id, setting.date)
+
+    def show_form(self, shown: bool) -> None:
+        """Without the form, the line has a Save button of its own."""
+        self.form.setVisible(shown)
+        self.save.setVisible(not shown)
 
     def show_line(self, text: str) -> None:
         self.line.setText(text)
@@ -213,7 +223,7 @@ class DraftEditor(QWidget):
         """The archive has changed. Preview the draft again, unless the user is answering a question."""
         if not self.line.text():
             if news:
-                self._say(news, "muted")
+                self._say(f"{news} · done", "muted")
         elif not self.held:
             self.reread()
 

@@ -30,7 +30,13 @@ class Guide(QScrollArea):
         )
         layout.setSpacing(14)
         layout.setContentsMargins(10, 16, 10, 0)
-        self.setWidget(panel(layout))
+        self._sheet = panel(layout)
+        self.setWidget(self._sheet)
+
+    def show_examples(self, shown: bool) -> None:
+        policy = Qt.ScrollBarPolicy.ScrollBarAsNeeded if shown else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        self.setVerticalScrollBarPolicy(policy)
+        self._sheet.setVisible(shown)
 
     def show_sport(self, sport: Sport, rules: Rules) -> None:
         for (typed, meaning), (line, words) in zip(self._rows, _examples(sport, rules), strict=True):

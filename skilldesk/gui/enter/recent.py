@@ -14,7 +14,7 @@ from skilldesk.presentation.cells import Cell
 from skilldesk.presentation.columns import Column
 from skilldesk.presentation.match_table import match_cells
 from skilldesk.presentation.tables import Table
-from skilldesk.presentation.wording import winner_first
+from skilldesk.presentation.wording import remarks, winner_first
 
 MOST_SHOWN = 500
 
@@ -92,4 +92,5 @@ class RecentMatches(TableView):
 
 def _row(match: Match) -> tuple[Cell, ...]:
     cells = match_cells(winner_first(match), linked=True)
-    return cells.first, cells.verb, cells.second, cells.result or cells.notes, cells.round, cells.date
+    result = cells.result or (cells.notes if match.status is Status.PLAYED else remarks(match))
+    return cells.first, cells.verb, cells.second, result, cells.round, cells.date

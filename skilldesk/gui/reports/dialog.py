@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from skilldesk.domain.errors import SkillDeskError
 from skilldesk.domain.progress import Tick, stage
+from skilldesk.domain.records import Selection
 from skilldesk.gui import theme
 from skilldesk.gui.basics import ContentOrMessage, button, column, label, make_main, named, panel, row
 from skilldesk.gui.dialogs import offer_help
@@ -33,6 +34,8 @@ from skilldesk.rating.registry import ENGINES
 _PREVIEW_WIDTH = 800
 _TYPING_PAUSE_MS = 250
 _OF_A_ROUND = ("pairings", "slips")
+_OF_ANY_EVENT = ("leaderboard", "standings", "crosstable", "results", "draw", "grids")
+_MOST_EVENTS = 200
 _VERBS = {CHAT: "Copy", COPIED_PICTURE: "Copy", PRINTER: "Print…"}
 
 
@@ -47,7 +50,7 @@ class _Draft:
 class ReportDialog(QDialog):
     def __init__(self, workspace: Workspace, start: ReportRequest, outlet: str) -> None:
         super().__init__(workspace.window)
-        self.setWindowTitle("Report")
+        self.setWindowTitle("Publish a report")
         offer_help(self, "guide/reports")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(1180, 620)
@@ -89,6 +92,9 @@ class ReportDialog(QDialog):
         self.round = _choices({"": "Under way"} | {one: one for one in _rounds(self._workspace, start)}, "")
         on_page = {start.records[0]: "The one on the page"} if start.records else {}
         self.record = _choices(on_page | {"": "All of them"}, next(iter(on_page), ""))
+        events = {one.name: one.name for one in archive.events()[: -_MOST_EVENTS - 1 : -1]}
+        self.of_event = _choices({"": "As on the page"} | events, "")
+        self.of_event.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.title = QLineEdit(maxLength=200)
         self.top = QSpinBox(minimum=1, maximum=MOST_ROWS, value=start.top)
         self._form = QFormLayout(fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -102,6 +108,7 @@ class ReportDialog(QDialog):
             ("Publish &as", self.outlet, ()),
             ("&Title", self.title, ()),
             ("Most ro&ws", self.top, ("leaderboard", "standings", "results", "records")),
+            ("E&vent", self.of_event, _OF_ANY_EVENT if len(events) > 1 else ("",)),
             ("&Engine", self.engine, ("leaderboard", "player")),
             ("&Moves since", self.moved_since, ("leaderboard",)),
             ("&Least matches", self.min_games, ("leaderboard",)),
@@ -111,7 +118,7 @@ class ReportDialog(QDialog):
 
     def _connect(self) -> None:
         self._pause.timeout.connect(self._remake)
-        for box in (self.kind, self.by, self.engine, self.round, self.record):
+        for box in (self.kind, self.by, self.engine, self.round, self.record, self.of_event):
             box.currentIndexChanged.connect(lambda _index: self._remake())
         typed = (self.title.textEdited, self.moved_since.textEdited, self.player.changed)
         for signal in (*typed, self.top.valueChanged, self.min_games.valueChanged):
@@ -124,6 +131,8 @@ class ReportDialog(QDialog):
         start, engine, by = self._start, self.engine.currentData() or None, self.by.currentData()
         if self.kind.currentData() in _OF_A_ROUND and (chosen := self.round.currentData()):
             start = replace(start, selection=replace(start.selection, rounds=(chosen,)))
+        if self.kind.currentData() in _OF_ANY_EVENT and (event := self.of_event.currentData()):
+            start = replace(start, selection=Selection(events=(event,)))
         return replace(
             start,
             kind=self.kind.currentData(),
@@ -200,7 +209,8 @@ class ReportDialog(QDialog):
         self.go.setText(_VERBS.get(outlet, "Save…"))
         self.words.setVisible(outlet in (CHAT, "txt"))
         self.sheet.setVisible(outlet not in (CHAT, "txt"))
-        hints = ["The report covers what the page behind it shows. Set the filter there to change that."]
+        covers = "The report covers what the page behind it shows. Set the filter there to change that."
+        hints = [] if self.draft and self.draft.request.selection != self._start.selection else [covers]
         tables = [one.table for one in self.draft.report.sections if one.table] if self.draft else []
         longest = max((len(table.rows) for table in tables), default=0)
         if longest > PICTURE_ROWS and outlet in ("html", "pdf", "txt", PRINTER):

@@ -123,14 +123,14 @@ class Publisher:
         def saved(written: Publication) -> None:
             self._what = written
             settings.remember_report_file(archive, written.receipt, str(path))
-            self._finish(report, f"Saved {path}")
+            self._finish(report, f"Saved {path}", path)
 
         self._workspace.run_long("Saving the report", write, saved)
 
-    def _finish(self, report: Report, message: str) -> None:
+    def _finish(self, report: Report, message: str, made: Path | None = None) -> None:
         try:
             facts.save_publication(self._workspace.archive, self._what.issued(report.last_day))
         except ArchiveError as error:
             message += f" (It cannot be remembered for next time. {error})"
-        self._workspace.say(f"{report.kind}: {message}")
+        self._workspace.say(f"{report.kind}: {message}", made)
         self._done()

@@ -25,7 +25,8 @@ class Entrants(QWidget):
         super().__init__()
         self._offered: dict[str, str] = {}
         """Each label, folded for searching."""
-        self.search = Field("Find a player", "Find, and Enter ticks")
+        self._pressed: tuple[str, Qt.CheckState] | None = None
+        self.search = Field("Find a player", "Find a name")
         self.members = named(QListWidget(), "Players")
         self.in_pairs = QCheckBox("Tick in pa&irs")
         self.in_pairs.setToolTip("Every second tick is the partner of the last")
@@ -46,6 +47,8 @@ class Entrants(QWidget):
         self.search.textChanged.connect(self._list)
         self.search.entered.connect(self._tick_found)
         self.members.itemChanged.connect(self._ticked)
+        self.members.itemPressed.connect(self._note_press)
+        self.members.itemClicked.connect(self._clicked)
         self.text.textChanged.connect(self._show_ticks)
         self.text.textChanged.connect(self.changed)
         for keys in ("Return", "Enter"):  # In the list, Enter must not make a draw of those ticked so far.
@@ -89,6 +92,16 @@ class Entrants(QWidget):
             for item in self._items():
                 ticked = item.text().casefold() in entered
                 item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+
+    def _note_press(self, item: QListWidgetItem) -> None:
+        self._pressed = item.text(), item.checkState()
+
+    def _clicked(self, item: QListWidgetItem) -> None:
+        """The name ticks as its box does. A click on the box has changed the tick already."""
+        pressed, self._pressed = self._pressed, None
+        if pressed == (item.text(), item.checkState()):
+            ticked = item.checkState() == Qt.CheckState.Checked
+            item.setCheckState(Qt.CheckState.Unchecked if ticked else Qt.CheckState.Checked)
 
     def _ticked(self, item: QListWidgetItem) -> None:
         if item.checkState() == Qt.CheckState.Checked:

@@ -67,7 +67,10 @@ class NewTournament(FormDialog):
             self.system.addItem(system.label, system.value)
         self.numbers = {key: count(MOST_COURTS, "As usual") for key in _NUMBERS}
         self.numbers["courts"].setSpecialValueText("As many as needed")
-        self.third_place, self.by_lot = QCheckBox("T&hird-place match"), QCheckBox("&Unseeded by lot")
+        self.third_place, self.by_lot = (
+            QCheckBox("T&hird-place match"),
+            QCheckBox("Draw the &unseeded by lot"),
+        )
         self.by_rating = QCheckBox("Seed &by rating")
         self.by_rating.setChecked(True)
         self.seeds = named(QListWidget(), "Seeds")

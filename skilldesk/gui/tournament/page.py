@@ -73,10 +73,11 @@ class RunningPage(EnterPage):
             self.running = Running(self.workspace, self.editor.line, drawn)
             self.running.aimed.connect(self.editor.catch_up_with_draw)
             self.running.picked.connect(self.editor.reread)
+            self.running.proposed.connect(self.editor.show_draft)
             self.running.left_downwards.connect(self.editor.line.left_downwards)
             self._main.insertWidget(self._main.indexOf(self._below), self.running, 2)
-        self.editor.form.setVisible(not drawn)
-        self.guide.widget().setVisible(not drawn)  # type: ignore[union-attr]
+        self.editor.show_form(not drawn)
+        self.guide.show_examples(not drawn)
         self._needs_matches = True
         self.editor.reread()
 

@@ -52,6 +52,8 @@ class Running(QWidget):
     picked = Signal()
     """The user has chosen another."""
     left_downwards = Signal()
+    proposed = Signal(Draft)
+    """A result chosen from a menu, for the user to check and save."""
 
     def __init__(self, workspace: Workspace, line: QLineEdit, event: Event) -> None:
         super().__init__()
@@ -78,6 +80,7 @@ class Running(QWidget):
         layout.setSpacing(6)
         layout.setStretch(2, 1)
         self.setLayout(layout)
+        self.table.insertAction(self.table.actions()[0], menus[0].menu().menuAction())
         self.table.row_chosen.connect(self._choose)
         self.table.pressed.connect(lambda _index: line.setFocus())
         for keys, run in (("Ctrl+Return", self._pair), ("Ctrl+Enter", self._pair), ("F11", self.show_room)):
@@ -114,10 +117,13 @@ class Running(QWidget):
         if not (found := aimed_score(text, self.standing.event, keyed, self.chosen)):
             return None
         fixture, score = found
-        sides = (
-            tuple(Name(self.standing.labels[at], exact=True) for at in side) for side in fixture.player_ids
+        return Draft(self._sides(fixture), score), fixture.round
+
+    def _sides(self, fixture: Fixture) -> tuple[DraftSide, ...]:
+        labels = self.standing.labels
+        return tuple(
+            DraftSide(tuple(Name(labels[at], exact=True) for at in side)) for side in fixture.player_ids
         )
-        return Draft(tuple(map(DraftSide, sides)), score), fixture.round
 
     def example(self) -> str:
         score = sport_of(self.standing.event).examples[0]
@@ -126,9 +132,9 @@ class Running(QWidget):
     def prompt(self) -> str:
         progress = self.standing.progress
         if self.chosen:
-            return f"Type the score of {self.chosen.title}. For another match, start with its key."
+            return f"Type the score of {self.chosen.title}. For another, click it or start with its key."
         if self.open:
-            return "Type a match’s key and its score, or choose it with ↑ and ↓."
+            return "Click a match and type its score, or start with its key."
         return native(f"Press Ctrl+Enter to pair {progress.next_round}.") if progress.next_round else ""
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -224,7 +230,7 @@ class Running(QWidget):
 
     def _menu(self, title: str, offer: Callable[[QMenu], None]) -> QPushButton:
         made = QPushButton(title)
-        made.setMenu(menu := QMenu(made))
+        made.setMenu(menu := QMenu(title, made))
         menu.aboutToShow.connect(menu.clear)
         menu.aboutToShow.connect(partial(offer, menu))
         return made
@@ -235,6 +241,11 @@ class Running(QWidget):
         def offer(text: str, form: type[changes.ChangeForm]) -> None:
             menu.addAction(text, lambda: form(self._workspace, self.standing.progress, self._changed).start())
 
+        if self.chosen:
+            for winner, name in enumerate(self.chosen.sides, 1):
+                draft = Draft(self._sides(self.chosen), "w/o", winner)
+                menu.addAction(f"Walkover for {name.replace('&', '&&')}", partial(self.proposed.emit, draft))
+            menu.addSeparator()
         offer("&Withdraw an entrant…", changes.Withdrawal)
         offer("&Late entry…", changes.LateEntry)
         offer("&Swap two entrants…", changes.Swap)

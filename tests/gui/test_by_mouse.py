@@ -1,0 +1,90 @@
+"""An organiser who types only names and scores, and clicks everything else."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from skilldesk import Player
+from skilldesk.domain.results import Status
+from skilldesk.gui.reports import publishing
+from tests.gui.driver import cells, press, settle, type_text
+from tests.gui.entering import CLUB, front
+from tests.gui.test_running import drawn, results
+
+
+def click(widget, at=None):
+    assert widget.isVisible()
+    QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at or widget.rect().center())
+
+
+def click_row(view, row, x=None):
+    cell = view.visualRect(view.model().index(row, 0))
+    click(view.viewport(), QPoint(x or cell.center().x(), cell.center().y()))
+
+
+def test_a_knockout_is_run_with_the_save_button_and_the_menu_of_a_match(window, archive, qtbot):
+    page = drawn(window, archive)
+    first, second = page.running.open
+    click_row(page.running.table, 1)
+    type_text("1-3")
+    click(page.editor.save)
+    assert results(archive) == [(second.title, "1-3")]
+
+    menu = page.running.table.actions()[0].menu()
+    menu.aboutToShow.emit()
+    next(one for one in menu.actions() if one.text() == f"Walkover for {first.sides[1]}").trigger()
+    assert archive.match(first.id).status is Status.PENDING
+    click(page.editor.save)
+    given = archive.match(first.id)
+    assert given.status is Status.WALKOVER
+    assert [side.players[0] for side in given.sides if side.place == 1] == [first.sides[1]]
+
+    settle(window)
+    type_text("3-0")
+    click(page.editor.save)
+    beside = page.beside.standings
+    qtbot.waitUntil(lambda: "reached" in beside.table.keys and cells(beside, "Reached")[0] == "Champion")
+    assert "points" not in beside.table.keys
+    assert len(archive.matches()) == 3
+
+
+def test_a_click_on_a_name_or_on_its_box_ticks_once(window, archive):
+    for name in CLUB[:3]:
+        archive.save_player(Player(0, name))
+    window.show_archive(archive)
+    front(window)
+    press("Ctrl+T")
+    dialog = front(window)
+    entrants = dialog.entrants
+    click_row(entrants.members, 2)
+    click_row(entrants.members, 0, x=9)
+    assert entrants.names == [CLUB[2], CLUB[0]]
+    click_row(entrants.members, 2)
+    assert entrants.names == [CLUB[0]]
+    entrants.show_names([])
+    dialog.reject()
+
+
+def test_another_event_is_published_and_its_file_opened(window, archive, monkeypatch, tmp_path):
+    opened, path = [], tmp_path / "spring.html"
+    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
+    monkeypatch.setattr(publishing, "ask_new_file", lambda *_asked: path)
+    archive.add("Ann beat Bob 2-1", event="Spring", sport="football")
+    archive.add("Cyril beat Dora 2-1", event="Autumn", sport="football")
+    window.show_archive(archive)
+    front(window)
+    press("Ctrl+R")
+    dialog = front(window)
+    assert "Cyril" in dialog.draft.text
+    dialog.of_event.setCurrentText("Spring")
+    click(dialog.go)
+    offer = window.statusBar().open
+    settle(window)
+    QApplication.processEvents()
+    assert "Ann" in path.read_text("utf-8") and "Cyril" not in path.read_text("utf-8")
+    click(offer)
+    assert [url.fileName() for url in opened] == [path.name]
+    archive.add("Bob beat Ann 1-0", event="Spring")
+    settle(window)
+    assert not offer.isVisible()
