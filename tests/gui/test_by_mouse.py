@@ -88,3 +88,25 @@ def test_another_event_is_published_and_its_file_opened(window, archive, monkeyp
     archive.add("Bob beat Ann 1-0", event="Spring")
     settle(window)
     assert not offer.isVisible()
+
+
+def test_events_opens_on_the_event_being_entered_unless_sent_to_another(window, archive):
+    for name in ("Spring", "Summer", "Autumn"):
+        archive.add("Ann beat Bob 2-1", event=name, sport="football", accept=True)
+    window.show_archive(archive)
+
+    def opened(entered, sent=None):
+        window.workspace.show_page("Enter", archive.event(entered).id)
+        archive.add("Bob beat Ann 1-0", event=entered, accept=True)
+        settle(window)
+        window.workspace.show_page("Events", sent and archive.event(sent).id)
+        settle(window)
+        return window.page.view.event.name
+
+    assert [opened("Spring"), opened("Summer"), opened("Autumn", "Spring")] == ["Spring", "Summer", "Spring"]
+
+
+def test_the_groups_are_shown_before_the_first_result(window, archive, qtbot):
+    beside = drawn(window, archive, CLUB, system="groups-knockout").beside.standings
+    qtbot.waitUntil(lambda: len(beside.table) > 0)
+    assert {"Group A", "Group B", *CLUB} == {*cells(beside, "Name")}

@@ -19,7 +19,7 @@ from skilldesk.entry.checks import Checks
 from skilldesk.entry.drafts import Draft, Heading
 from skilldesk.entry.line import heading_parts
 from skilldesk.entry.review import Review, Setting
-from skilldesk.gui.basics import button, caption, choice_box, column, row
+from skilldesk.gui.basics import button, caption, choice_box, column, label, row
 from skilldesk.gui.enter.beside import Beside
 from skilldesk.gui.enter.chooser import Answer
 from skilldesk.gui.enter.editor import PROMPT, Context, DraftEditor
@@ -98,7 +98,10 @@ class EnterPage(Page):
             self.when,
         )
         bar.setStretch(1, 1)
-        self._main = main = column(bar, self.editor, self.parked, self._below)
+        self._how_to_correct = label(
+            "Double-click a result to correct it. Right-click to delete it.", "muted"
+        )
+        self._main = main = column(bar, self.editor, self.parked, self._below, self._how_to_correct)
         main.setStretch(3, 1)
         layout = row(main, self.beside)
         layout.setSpacing(16)
@@ -168,6 +171,9 @@ class EnterPage(Page):
 
     def _prompt(self) -> str:
         return PROMPT
+
+    def _has_table(self) -> bool:
+        return bool(self.recent.matches)
 
     def _example(self, event: Event | None) -> str:
         return example_line(sport_of(event), event.rules) if event else example_line(SPORTS["other"], Rules())
@@ -284,12 +290,13 @@ class EnterPage(Page):
         if not matches and self.recent.hasFocus():
             self.editor.setFocus()
         self._below.setCurrentWidget(self.recent if matches else self.guide)
+        self._how_to_correct.setVisible(bool(matches))
         try:
             setting = self.setting() if self.chosen_event else None
         except InputError:
             return
         that_day = any(setting and match.date == setting.date for match in matches)
-        self.beside.follow(setting, any_match=bool(matches), any_that_day=that_day)
+        self.beside.follow(setting, any_match=self._has_table(), any_that_day=that_day)
 
     def _setting_changed(self) -> None:
         self.editor.reread()

@@ -57,7 +57,7 @@ class SportChoice(QWidget):
         self.systems.clear()
         # Where scores are ranked, the first system is the sport's own and no other is tried.
         ranked = bool(sport.systems and sport.scores(Rules()))
-        usual = "Scores: ask which way wins" if sport.orders else "Any usual scoring"
+        usual = "Scores: ask which way wins" if sport.orders else "Any scoring"
         self.systems.addItem(sport.systems[0].label if ranked else usual, None)
         for system in sport.systems[ranked:]:
             self.systems.addItem(system.label, system.name)

@@ -40,6 +40,7 @@ class EventsPage(Page):
         super().__init__(workspace)
         self._lane = workspace.lane()
         self.view: EventView | None = None
+        self._entered: int | None = None
         empty = "No events yet. An event is a tournament, a league season or a club’s year."
         self.events = SearchedList(self, workspace, "events", self._find, empty)
         self.name, self.about, self.score = Title(), label(role="muted"), label(role="heading")
@@ -99,6 +100,8 @@ class EventsPage(Page):
         self.setFocusProxy(self.events)
 
     def refresh(self) -> None:
+        if entered := self._newly_entered():
+            self.events.view.current_id = entered
         self.events.refresh()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -113,7 +116,13 @@ class EventsPage(Page):
     def reveal(self, subject: object) -> None:
         """An event's id."""
         if isinstance(subject, int):
+            self._newly_entered()
             self.events.choose(subject)
+
+    def _newly_entered(self) -> int | None:
+        """The Enter page's event, the first time that it is asked for after that page has moved to it."""
+        before, self._entered = self._entered, self.workspace.recall("entry", {}).get("event")
+        return self._entered if self._entered != before else None
 
     def _find(self, search: str, tick: Tick) -> Table:
         found = self.archive.list_events(search, selection=self.workspace.selection, tick=tick)

@@ -53,7 +53,10 @@ def _write(
     replace_files: bool = False,
 ) -> None:
     def finish(made: Site) -> None:
-        workspace.say(made.summary)
+        upload = f" Copy “{folder.name}” to your web host to put it online." * bool(
+            made.written or made.removed
+        )
+        workspace.say(made.summary + upload, folder)
         done(made)
 
     def ask_or_fail(error: SkillDeskError) -> None:

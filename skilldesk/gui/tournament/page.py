@@ -81,6 +81,9 @@ class RunningPage(EnterPage):
         self._needs_matches = True
         self.editor.reread()
 
+    def _has_table(self) -> bool:
+        return bool(self.running) or super()._has_table()
+
     def _example(self, event: Event | None) -> str:
         return self.running.example() if self.running else super()._example(event)
 
