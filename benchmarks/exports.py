@@ -57,7 +57,9 @@ def run():
     path = archives.simulated(200_000, side_size=2)
     with TemporaryDirectory() as scratch:
         ours, bare = Path(scratch) / "ours", Path(scratch) / "bare"
-        times = in_turns(partial(export, path, ours.with_suffix(".csv")), partial(bare_csv, path, bare))
+        times = in_turns(
+            partial(export, path, ours.with_suffix(".csv")), partial(bare_csv, path, bare), repeats=5
+        )
         yield within("Export 200,000 doubles as CSV", *times, "a bare SELECT into csv.writer", 3)
         seconds, _ = timed(partial(export, path, ours.with_suffix(".json")), 1)
         yield Row("The same as a complete copy", duration(seconds))

@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from PySide6.QtCore import QEventLoop
+from PySide6.QtWidgets import QApplication
 
 import skilldesk
 from benchmarks.harness import timed, within
@@ -78,6 +79,7 @@ def time_wizard(path, file):
     """In the real window: the first reading, and an answer until its first rows show and until all do."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     skilldesk.open(path, create=True).close()
+    app.prepare(QApplication.instance() or QApplication([]))
     window = app.start([path])
 
     def until(signal):

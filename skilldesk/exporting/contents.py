@@ -85,11 +85,11 @@ class Contents:
         )
 
     def _find_columns(self) -> None:
-        catalogue, named = self.catalogue, set[str]()
+        catalogue, named, ids = self.catalogue, set[str](), sorted(self._ids)
         for first in range(0, len(self._ids), _PER_READ):
             self._tick(0)
             with self._database.read() as connection:
-                filled, names = copying.filled_fields(connection, self._ids[first : first + _PER_READ])
+                filled, names = copying.filled_fields(connection, ids[first : first + _PER_READ])
             catalogue.filled |= filled
             named |= names
         catalogue.details = [one for one in catalogue.details if one.name in named]

@@ -52,12 +52,7 @@ _ZIPPED_ROW = 120
 
 
 def side_text(names: Sequence[str]) -> str:
-    return " / ".join(map(_escaped, names))
-
-
-@lru_cache(1 << 16)
-def _escaped(name: str) -> str:
-    return name.replace("\\", "\\\\").replace("/", "\\/")
+    return " / ".join([name.replace("\\", "\\\\").replace("/", "\\/") for name in names])
 
 
 def side_names(text: str) -> tuple[str, ...]:
@@ -117,6 +112,7 @@ def _rows(
     particulars = [name for name in PARTICULAR_TITLES if name in catalogue.filled]
     rare = [name for name in RARE_SIDE_TITLES if name in catalogue.filled]
     declared = {name: json.dumps(one, ensure_ascii=False) for name, one in catalogue.sports.items()}
+    text_of = side_text if _in_a_name(catalogue, "\\/") else " / ".join
 
     @lru_cache(_REMEMBERED)
     def occasion(name: str, round_name: str) -> tuple[Run, Run]:
@@ -146,12 +142,17 @@ def _rows(
 
     for number, match in enumerate(matches, 1):
         where, edition = occasion(match.event, match.round)
-        sides = map(side_text, match.sides)
+        sides = map(text_of, match.sides)
         for ends, outcome, last in outcomes(match.result):
             if match.notes or match.particulars is not NO_PARTICULARS:
                 last = rest(match.result, ends, match.notes, match.particulars)
             first, second = next(sides), "" if ends[1] is _NOBODY else next(sides)
             yield number, match.date, where, first, second, outcome, edition, last
+
+
+def _in_a_name(catalogue: Catalogue, characters: str) -> bool:
+    """Few archives have a name that needs escaping, and looking at every side takes a tenth of the time."""
+    return any(not set(characters).isdisjoint(one.label) for one in catalogue.players)
 
 
 def _outcome(verdict: Result, one: Finish, other: Finish) -> tuple[Cell, ...]:
@@ -179,6 +180,7 @@ def write_csv(path: Path, catalogue: Catalogue, matches: Iterable[NewMatch], _fi
         text: str = line([guard(cell) if cell and isinstance(cell, str) else cell for cell in cells])
         return text.removesuffix("\r\n")
 
+    quoted = _in_a_name(catalogue, ',"\r\n')
     with path.open("w", encoding="utf-8", newline="") as out:
         # The guard would take the heading “Mark 1” for a date.
         out.write(
@@ -186,7 +188,8 @@ def write_csv(path: Path, catalogue: Catalogue, matches: Iterable[NewMatch], _fi
         )
         for number, date, where, first, second, outcome, edition, rest in _rows(catalogue, matches, encoded):
             day = date if date and len(date) == len("2016-09-30") else guard(date or "")
-            sides = line((guarded(first), guarded(second)))[:-2]
+            first, second = guarded(first), guarded(second)
+            sides = line((first, second))[:-2] if quoted else f"{first},{second}"
             out.write(f"{number},{day},{where},{sides},{outcome},{edition},{rest}\r\n")
 
 
