@@ -1,16 +1,16 @@
 """Reading matches, a page at a time. Every match is read here."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Connection, Text, bindparam, func, select
 
-from skilldesk.domain.matches import NO_PARTICULARS, PARTICULARS, NewMatch, Particulars, StoredMatch
+from skilldesk.domain.matches import NO_PARTICULARS, PARTICULARS, Lineups, NewMatch, Particulars, StoredMatch
 from skilldesk.domain.records import Event, Match, Side
 from skilldesk.domain.results import Finish, Result, Slot, Status
 from skilldesk.sports import sport_of
@@ -24,21 +24,22 @@ from skilldesk.store.queries.players import read_players
 _PARTICULAR_COLUMNS = ", ".join(
     "ifnull(s.name, '')" if one == "stage" else f"m.[{one}]" for one in PARTICULARS
 )
-_PLAIN = "coalesce(time, stage_id, tie, draw_number) IS NULL AND court || [group] || m.details = '{}'"
-# Every column costs time on its way to Python, so the particulars, which most matches lack, are one.
+_PLAIN = "coalesce(time, stage_id, tie, draw_number) IS NULL AND court || [group] || m.details = '{{}}'"
+# Every column costs time on its way to Python, so small and rare ones travel together. SQLite keeps the order
+# of a CROSS JOIN's loops, which spares sorting: rows come as the ids do, and sides by their key.
 _MATCHES = f"""
-    SELECT m.id, import_id, source_row, date, e.name, ifnull(r.name, ''), m.notes,
-           iif({_PLAIN}, NULL, json_array({_PARTICULAR_COLUMNS})),
-           sport, status, result, result_side, margin, rated, counted
+    SELECT m.id, (SELECT count(*) FROM sides WHERE match_id = m.id {{}}), import_id, source_row, date, e.name,
+           ifnull(r.name, ''), m.notes, iif({_PLAIN}, NULL, json_array({_PARTICULAR_COLUMNS})),
+           sport, status, result, margin, result_side * 4 + rated * 2 + counted
     FROM json_each(?) AS wanted CROSS JOIN matches AS m ON m.id = wanted.value
-    JOIN events AS e ON e.id = m.event_id
+    CROSS JOIN events AS e ON e.id = m.event_id
     LEFT JOIN rounds AS r ON r.id = m.round_id LEFT JOIN stages AS s ON s.id = m.stage_id"""
-_OWN_COLUMNS, _RESULT_COLUMNS = slice(8), slice(8, None)
-_FINISH = itemgetter(slice(1, None))
 _IN_PAGE = "match_id IN (SELECT value FROM json_each(?))"
 _LEADING = "AND (place <= 14 OR number <= 14)"
-_SIDES = f"""
-    SELECT match_id, {", ".join(Finish._fields)} FROM sides WHERE {_IN_PAGE} {{}} ORDER BY match_id, number"""
+_SIDES = """
+    SELECT ifnull(place, 0) * 4 + advanced * 2 + home, score, handicap,
+           iif(mark = '' AND waits_for IS NULL, NULL, json_array(mark, waits_for))
+    FROM json_each(?) CROSS JOIN sides ON match_id = value {}"""
 _PLAYERS = f"""
     SELECT s.match_id, number, player_id, entered_name
     FROM sides AS s LEFT JOIN appearances AS a ON a.match_id = s.match_id AND side = number
@@ -63,23 +64,40 @@ def read_stored(
 
     Without its players, which take as long to read as all the rest, a match has no `sides`.
     """
-    run, page, which = driver(connection).execute, (packed(ids),), _LEADING * only_leaders
-    by_match = groupby(run(_SIDES.format(which), page).fetchall(), itemgetter(0))
-    ends = {match_id: tuple(map(_FINISH, sides)) for match_id, sides in by_match}
-    found = {}
-    for row in run(_MATCHES, page).fetchall():
-        match_id, import_id, line, date, event, round_name, notes, more = row[_OWN_COLUMNS]
-        result = _result(ends.get(match_id, ()), *row[_RESULT_COLUMNS])
+    run, which = driver(connection).execute, _LEADING * only_leaders
+    rows = run(_MATCHES.format(which), (packed(ids),)).fetchall()
+    page = (packed([row[0] for row in rows]),)
+    ends, first, stored = tuple(run(_SIDES.format(which), page)), 0, []
+    for (
+        match_id,
+        sides,
+        import_id,
+        line,
+        date,
+        event,
+        round_,
+        notes,
+        more,
+        sport,
+        status,
+        text,
+        margin,
+        flags,
+    ) in rows:
+        result = _result(ends[first : first + sides], sport, status, text, margin, flags)
         particulars = _particulars(more) if more else NO_PARTICULARS
-        match = NewMatch((), result, date, event, round_name, notes, particulars, line or 0)
-        found[match_id] = StoredMatch(match_id, import_id, match)
+        match = NewMatch((), result, date, event, round_, notes, particulars, line or 0)
+        stored.append(StoredMatch(match_id, import_id, match))
+        first += sides
     if with_players:
-        _add_players(found, run(_PLAYERS.format(which), page).fetchall())
-    return [found[match_id] for match_id in ids if match_id in found]
+        casts = dict(_casts(run(_PLAYERS.format(which), page).fetchall()))
+        for match_id, _, match in stored:
+            match.sides, match.players = casts.get(match_id, ((), ()))
+    return stored
 
 
-def _add_players(found: Mapping[int, StoredMatch], rows: Sequence[tuple[Any, ...]]) -> None:
-    """A side that waits for its players has one row, without any."""
+def _casts(rows: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, tuple[Lineups, tuple[Any, ...]]]]:
+    """Each match's names and ids. A side that waits for its players has one row, without any."""
     for match_id, appearances in groupby(rows, itemgetter(0)):
         players: list[list[int]] = []
         names: list[list[str]] = []
@@ -92,26 +110,23 @@ def _add_players(found: Mapping[int, StoredMatch], rows: Sequence[tuple[Any, ...
             if player_id is not None:
                 players[-1].append(player_id)
                 names[-1].append(name)
-        if stored := found.get(match_id):
-            stored.match.sides, stored.match.players = tuple(map(tuple, names)), tuple(map(tuple, players))
+        yield match_id, (tuple(map(tuple, names)), tuple(map(tuple, players)))
 
 
 @lru_cache(1 << 12)
 def _result(
-    ends: tuple[tuple[Any, ...], ...],
-    sport: str,
-    status: str,
-    text: str,
-    side: int,
-    margin: float | None,
-    rated: int,
-    counted: int,
+    ends: tuple[tuple[Any, ...], ...], sport: str, status: str, text: str, margin: float | None, flags: int
 ) -> Result:
-    finishes = tuple(
-        Finish(place, score, bool(home), bool(on), mark, handicap, slot and Slot(**json.loads(slot)))
-        for place, score, home, on, mark, handicap, slot in ends
+    finishes = tuple(starmap(_finish, ends))
+    return Result(sport, finishes, Status(status), text, flags >> 2, margin, bool(flags & 2), bool(flags & 1))
+
+
+def _finish(standing: int, score: float | None, handicap: float | None, rare: str | None) -> Finish:
+    mark, slot = json.loads(rare) if rare else ("", None)
+    home, advanced = bool(standing & 1), bool(standing & 2)
+    return Finish(
+        standing >> 2 or None, score, home, advanced, mark, handicap, slot and Slot(**json.loads(slot))
     )
-    return Result(sport, finishes, Status(status), text, side, margin, bool(rated), bool(counted))
 
 
 @lru_cache(1 << 12)
