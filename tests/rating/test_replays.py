@@ -26,7 +26,7 @@ def test_replays_equal_one_fit_after_another(schedule, smoothing, weighted):
         games = replace(games, givens=Givens(weight=np.linspace(0.2, 3, len(games))))
     skill, replays = np.linspace(-1, 1, games.n_players), Replays(games, smoothing, player_groups(games))
     replays.count = 200 if smoothing == "paper" else 5
-    found = replays.log_skills(skill, no_tick, home=0.4)
+    _, found = replays.log_skills([-skill, skill], no_tick, home=0.4)
     assert found.shape == (games.n_players, replays.count)
     played = [replay(games, skill, rng, home=0.4) for _ in range(replays.count)]
     for at in (0, 3, -1):

@@ -125,8 +125,8 @@ def net_of_luck(group: Distribution, tick: Tick = no_tick) -> Distribution:
     found = population(group.games, stage(tick, 0, 0.6))
     circle = player_groups(group.games)
     replays = Replays(group.games, group.smoothing, circle)
-    own = _scores(group, replays.log_skills(found.skill, stage(tick, 0.6, 0.8), found.home))
-    equal = _scores(group, replays.log_skills(np.zeros(group.players), stage(tick, 0.8, 1), found.home))
+    skills = found.skill, np.zeros(group.players)
+    own, equal = (_scores(group, one) for one in replays.log_skills(skills, stage(tick, 0.6, 1), found.home))
     reach = Z90 * float(own.std(ddof=1))
     equal_low, equal_high = np.quantile(equal, [0.05, 0.95], method="weibull").tolist()
     return replace(

@@ -79,7 +79,7 @@ class RankCentralityFit(Fit):
         # `paper` smoothing squeezes skills together, so replays by them would be too even.
         truth = log_skills(games, "met", lambda _: tick(0)) if smoothing == "paper" else self.log_skill
         replays = Replays(games, smoothing, group)
-        again = centred(replays.log_skills(centred(truth, group), tick), group)
+        again = centred(replays.log_skills([centred(truth, group)], tick)[0], group)
         deviation = again.std(axis=1, ddof=1)
         if smoothing == "met":
             deviation = np.maximum(deviation, _least_error(games, group))

@@ -1,14 +1,13 @@
 """Rank centrality in seeded replays of the same fixtures: a parametric bootstrap."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 from scipy import sparse
 
-from skilldesk.domain.games import Floats, Games, Ints
+from skilldesk.domain.games import Bools, Floats, Games, Ints
 from skilldesk.domain.progress import Tick, stage
 from skilldesk.rating.core.design import design_matrix, home_sign, with_values
 from skilldesk.rating.rank_centrality.markov_chain import (
@@ -27,6 +26,8 @@ _ROUGH = 1e-4
 """The tolerance of a replay's skills."""
 _PAIRS_AT_ONCE = 50_000
 """Small replays are settled together, in batches that fit the processor's cache."""
+_NextBatch = Callable[[Tick], list[Floats]]
+"""Plays one more batch of replays, and gives its log-skills for each set of true skills."""
 
 
 class Replays:
@@ -39,37 +40,49 @@ class Replays:
         batches = -(-pairs * self.count // _PAIRS_AT_ONCE)
         self._width = -(-self.count // batches) if self._are_duels and smoothing == "paper" else 1
 
-    def log_skills(self, skill: Floats, tick: Tick, home: float = 0.0) -> Floats:
-        """A row per player and a column per replay by players of this `skill`."""
-        games, rng, found = self._games, np.random.default_rng(0), []
-        walks = self._duel_walks(skill, home, rng)
+    def log_skills(self, skills: Sequence[Floats], tick: Tick, home: float = 0.0) -> list[Floats]:
+        """For each of these sets of true skills, a row per player and a column per replay by such players.
+        Every set has the same luck."""
+        fits = self._duel_fits(skills, home) if self._are_duels else self._whole_fits(skills, home)
+        found = []
         for done in range(0, self.count, self._width):
             watch = stage(tick, done / self.count, min((done + self._width) / self.count, 1))
             watch(0)
-            if not self._are_duels:
-                again = replay(games, skill, rng, home)
-                found.append(log_skills(again, self._smoothing, watch, tolerance=_ROUGH, group=self._group))
-            elif self._smoothing == "paper":
-                found.append(next(walks).paper_logs(np.ones((len(skill), self._width)), _ROUGH, watch))
-            else:
-                found.append(next(walks).linked_logs(self._group, np.ones(len(skill)), _ROUGH, watch))
-        return np.column_stack(found)[:, : self.count]
+            found.append(fits(watch))
+        return [np.column_stack(batches)[:, : self.count] for batches in zip(*found, strict=True)]
 
-    def _duel_walks(self, skill: Floats, home: float, rng: Generator) -> Iterator[MarkovChain]:
-        """The walks of two-sided games, `_width` at a time, with the results that `replay` would draw."""
-        games, uniform = self._games, UNMET * (self._smoothing == "paper")
-        links, gain = self._links
-        odds = np.exp((design_matrix(games) @ skill + home * home_sign(games)).clip(-600, 600))
-        noise, along, back = np.empty((self._width, len(games), 2)), *self._interleaved
-        while True:
+    def _whole_fits(self, skills: Sequence[Floats], home: float) -> _NextBatch:
+        games, rngs = self._games, [np.random.default_rng(0) for _ in skills]
+        return lambda tick: [
+            log_skills(replay(games, skill, rng, home), self._smoothing, tick, None, _ROUGH, self._group)
+            for skill, rng in zip(skills, rngs, strict=True)
+        ]
+
+    def _duel_fits(self, skills: Sequence[Floats], home: float) -> _NextBatch:
+        """For two-sided games, `_width` replays at a time, with the results that `replay` would draw."""
+        games, rng, design = self._games, np.random.default_rng(0), design_matrix(self._games)
+        odds = [np.exp((design @ skill + home * home_sign(games)).clip(-600, 600)) for skill in skills]
+        noise, luck = np.empty((self._width, len(games), 2)), np.empty((len(games), self._width))
+
+        def fits(tick: Tick) -> list[Floats]:
             # A side's Gumbel noise is -log(-x), where x is the logarithm of a uniform number.
             np.log(np.subtract(1, rng.random(out=noise), out=noise), out=noise)
-            first_won = noise[..., 0] > odds * noise[..., 1]
-            rates = gain @ np.ascontiguousarray(first_won.T, dtype=np.float64)
-            rates += links.data[:, None]
-            # Smoothed, the shares of a pair's wins add up to 1.
-            opposite = 1 - 2 * uniform - rates.ravel()
-            yield MarkovChain(TwoWay(with_values(along, rates.ravel()), with_values(back, opposite)), uniform)
+            np.divide(noise[..., 0].T, noise[..., 1].T, out=luck)
+            return [self._fit(luck < first[:, None], tick) for first in odds]
+
+        return fits
+
+    def _fit(self, first_won: Bools, tick: Tick) -> Floats:
+        """The log-skills from results that have a row per match and a column per replay."""
+        (links, gain), (along, back), n = self._links, self._interleaved, self._games.n_players
+        rates, uniform = gain @ first_won.astype(np.float64), UNMET * (self._smoothing == "paper")
+        rates += links.data[:, None]
+        # Smoothed, the shares of a pair's wins add up to 1.
+        opposite = 1 - 2 * uniform - rates.ravel()
+        walk = MarkovChain(TwoWay(with_values(along, rates.ravel()), with_values(back, opposite)), uniform)
+        if uniform:
+            return walk.paper_logs(np.ones((n, self._width)), _ROUGH, tick)
+        return walk.linked_logs(self._group, np.ones(n), _ROUGH, tick)
 
     @cached_property
     def _links(self) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -89,7 +102,7 @@ class Replays:
         decided = with_values(gain, np.abs(for_higher)) @ everyone
         one_win = win_share(1, decided, self._smoothing) - win_share(0, decided, self._smoothing)
         gain.data *= one_win.repeat(np.diff(row_start))
-        # A pair that won as often as each other has the rate of a pair that never met.
+        # Two players who won equally often have the rate of two who never met.
         rates = UNMET * (self._smoothing != "paper") - gain @ everyone / 2
         keys = keys[row_start[:-1]]
         ends = (keys % n).astype(np.int32), np.searchsorted(keys, n * np.arange(n + 1)).astype(np.int32)
