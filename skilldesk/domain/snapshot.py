@@ -106,6 +106,8 @@ class Snapshot:
     def events_of(self, selection: Selection) -> list[Event]:
         """A name that is no event's may be a series', and then stands for all its editions."""
         events = list(self.events.values())
+        if not (selection.events or selection.series):
+            return [event for event in events if selection.sport in (None, event.sport)]
         every_series = [event.series for event in events if event.series]
         names = require_known(selection.events, [*every_series, *(event.name for event in events)], "event")
         editions_of = names and names - {fold(event.name) for event in events}

@@ -67,21 +67,29 @@ def density(skills: Floats, at: Floats, width: float | Floats, order: int | None
     powers within cells as wide as the kernel keeps those sums small and exact.
     """
     points, at, taylor = np.sort(skills) / width, at / width, _taylor(order)
+    is_at_players = order is None and np.array_equal(points, at)
     # The samples are laid along one line, whole cells apart, so that one search serves them all.
     reach = 2 * np.ceil(max(np.abs(points).max(), np.abs(at).max()) + 2)
     offset = reach * np.arange(points.size // points.shape[-1]).reshape(*points.shape[:-1], 1)
     line, on_line = (points + offset).ravel(), (at + offset).ravel()
     within = line - (2 * np.floor(line / 2) + 1)
-    running = np.zeros((len(taylor), len(line) + 1))
-    np.cumsum(_powers(within, len(taylor)), axis=1, out=running[:, 1:])
+    running, power = np.zeros((len(taylor), len(line) + 1)), within
+    running[0] = np.arange(len(line) + 1)
+    for row in running[1:]:
+        np.cumsum(power, out=row[1:])
+        power = power * within
     # The kernel around each point covers the end of one cell and the start of the next.
     edge = 2 * np.floor((on_line + 1) / 2)
     cell_start = np.searchsorted(line, np.arange(edge.min(), edge.max() + 1, 2))
-    bounds = (
-        np.searchsorted(line, on_line - 1),
-        cell_start[((edge - edge.min()) / 2).astype(np.intp)],
-        np.searchsorted(line, on_line + 1),
+    first = np.searchsorted(line, on_line - 1)
+    # Among the players themselves, one reaches up to another if the other reaches down to the one. That also
+    # takes in any at the very edge, where only Epanechnikov's kernel is 0.
+    last = (
+        np.bincount(first, minlength=len(line)).cumsum()
+        if is_at_players
+        else np.searchsorted(line, on_line + 1)
     )
+    bounds = first, cell_start[((edge - edge.min()) / 2).astype(np.intp)], last
     sums = [running.take(bound, axis=1) for bound in bounds]
     total = np.zeros(len(on_line))
     for middle, covered in ((edge - 1, sums[1] - sums[0]), (edge + 1, sums[2] - sums[1])):
@@ -91,7 +99,8 @@ def density(skills: Floats, at: Floats, width: float | Floats, order: int | None
 
 def _powers(values: Floats, count: int) -> Floats:
     """A row for each power from 0."""
-    powers = np.ones((count, len(values)))
+    powers = np.empty((count, len(values)))
+    powers[0] = 1
     for power in range(1, count):
         np.multiply(powers[power - 1], values, out=powers[power])
     return powers

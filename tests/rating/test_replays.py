@@ -6,6 +6,7 @@ import pytest
 from skilldesk.domain.games import Givens
 from skilldesk.domain.progress import no_tick
 from skilldesk.rating.core.design import player_groups
+from skilldesk.rating.rank_centrality import replays as replaying
 from skilldesk.rating.rank_centrality.markov_chain import log_skills
 from skilldesk.rating.rank_centrality.replays import Replays
 from skilldesk.rating.simulator import replay, simulate
@@ -20,9 +21,10 @@ SCHEDULES = {
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("smoothing", ["met", "paper"])
 @pytest.mark.parametrize("schedule", SCHEDULES)
-def test_replays_equal_one_fit_after_another(schedule, smoothing, weighted):
+def test_replays_equal_one_fit_after_another(monkeypatch, schedule, smoothing, weighted):
     games, rng = simulate(**SCHEDULES[schedule]).games.compact(), np.random.default_rng(0)
     if weighted:
+        monkeypatch.setattr(replaying, "_WORTH_TWO_CORES", 0)
         games = replace(games, givens=Givens(weight=np.linspace(0.2, 3, len(games))))
     skill, replays = np.linspace(-1, 1, games.n_players), Replays(games, smoothing, player_groups(games))
     replays.count = 200 if smoothing == "paper" else 5

@@ -94,3 +94,8 @@ def test_cancelled_work_on_two_cores_starts_no_more(monkeypatch):
     with pytest.raises(CancelledError):
         solve.on_two_cores(work, range(50), tick)
     assert 1 <= len(done) <= 3
+
+
+def test_long_algebra_shows_progress_while_it_runs():
+    ticked = Event()
+    assert solve.while_ticking(lambda: ticked.wait(10), 2000, lambda _share: ticked.set())

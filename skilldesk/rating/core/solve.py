@@ -1,7 +1,7 @@
 """Linear algebra that the engines share: conjugate gradients, and Gaussian posteriors of any size."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -25,8 +25,9 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 _DRAWS, _DRAWS_AT_ONCE = 64, 8
+_LONG_ALGEBRA = 1200
 _SHORT = 4000
-"""Below this many numbers, what a dot product costs is mostly the call."""
+"""Below this many numbers, a step's time is mostly that of its calls, and plain floats are quicker."""
 
 
 @contextmanager
@@ -54,6 +55,18 @@ def on_two_cores(work: Callable[[_Item], _Result], items: Sequence[_Item], tick:
     return results
 
 
+def while_ticking(work: Callable[[], _Result], size: int, tick: Tick) -> _Result:
+    """Dense algebra on a matrix of this size. It is one call that cannot be interrupted, so a large one runs
+    on another thread while this one shows progress."""
+    if size < _LONG_ALGEBRA:
+        return work()
+    with ThreadPoolExecutor(1) as pool:
+        running, share = pool.submit(work), 0.0
+        while wait([running], timeout=0.1).not_done:
+            tick(share := share + (1 - share) / 15)
+        return running.result()
+
+
 @cache
 def _thread_controller() -> Any:
     from threadpoolctl import ThreadpoolController
@@ -70,15 +83,18 @@ def conjugate_gradients(
 ) -> Floats:
     """Solve `times(x) = target`, for a vector or for several columns at once, to a relative tolerance."""
 
+    is_single = target.size == len(target) < _SHORT
+
     def dot(one: Floats, other: Floats) -> Any:
-        return np.vecdot(one.T, other.T) if one.size < _SHORT else np.einsum("i...,i...->...", one, other)
+        return float(np.vdot(one, other)) if is_single else np.einsum("i...,i...->...", one, other)
 
     x, residual = np.zeros_like(target), target.copy()
     direction = precondition(residual).copy()
     first = size = dot(residual, direction)
-    tiny = np.finfo(np.float64).tiny
+    tiny = float(np.finfo(np.float64).tiny)
     for _ in range(10 * len(target) + 100):
-        left = sqrt(abs((size / (first + tiny)).max()))
+        share = size / (first + tiny)
+        left = sqrt(abs(share if is_single else share.max()))
         if left <= tolerance:
             return x
         tick(max(0.0, log(left) / log(tolerance)))
@@ -215,8 +231,8 @@ class Precision:
         """The posterior variance of each rating less the mean of its group."""
         n = len(group)
         tick(0)
-        if self.covariance is not None:
-            return np.maximum(centred(centred(self.covariance[:n, :n], group).T, group).diagonal(), 0)
+        if (covariance := while_ticking(lambda: self.covariance, n, tick)) is not None:
+            return np.maximum(centred(centred(covariance[:n, :n], group).T, group).diagonal(), 0)
         # With noise z of this precision, solve(z) is a draw from the posterior. The part of a rating that
         # its own z explains is known exactly, so only the remainder, usually small, is left to chance.
         kept = 1 - 1 / np.bincount(group)[group]

@@ -1,6 +1,6 @@
 """Rank centrality in seeded replays of the same fixtures: a parametric bootstrap."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -8,8 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from skilldesk.domain.games import Bools, Floats, Games, Ints
-from skilldesk.domain.progress import Tick, stage
+from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.rating.core.design import design_matrix, home_sign, with_values
+from skilldesk.rating.core.solve import on_two_cores
 from skilldesk.rating.rank_centrality.markov_chain import (
     MAX_PAIRS,
     UNMET,
@@ -26,8 +27,7 @@ _ROUGH = 1e-4
 """The tolerance of a replay's skills."""
 _PAIRS_AT_ONCE = 50_000
 """Small replays are settled together, in batches that fit the processor's cache."""
-_NextBatch = Callable[[Tick], list[Floats]]
-"""Plays one more batch of replays, and gives its log-skills for each set of true skills."""
+_WORTH_TWO_CORES = 100_000
 
 
 class Replays:
@@ -43,34 +43,45 @@ class Replays:
     def log_skills(self, skills: Sequence[Floats], tick: Tick, home: float = 0.0) -> list[Floats]:
         """For each of these sets of true skills, a row per player and a column per replay by such players.
         Every set has the same luck."""
-        fits = self._duel_fits(skills, home) if self._are_duels else self._whole_fits(skills, home)
-        found = []
-        for done in range(0, self.count, self._width):
-            watch = stage(tick, done / self.count, min((done + self._width) / self.count, 1))
-            watch(0)
-            found.append(fits(watch))
+        if self._are_duels:
+            found = self._duel_batches(skills, home, tick)
+        else:
+            games, rngs = self._games, [np.random.default_rng(0) for _ in skills]
+            found = [
+                [
+                    log_skills(
+                        replay(games, skill, rng, home), self._smoothing, watch, None, _ROUGH, self._group
+                    )
+                    for skill, rng in zip(skills, rngs, strict=True)
+                ]
+                for _, watch in self._batches(tick)
+            ]
         return [np.column_stack(batches)[:, : self.count] for batches in zip(*found, strict=True)]
 
-    def _whole_fits(self, skills: Sequence[Floats], home: float) -> _NextBatch:
-        games, rngs = self._games, [np.random.default_rng(0) for _ in skills]
-        return lambda tick: [
-            log_skills(replay(games, skill, rng, home), self._smoothing, tick, None, _ROUGH, self._group)
-            for skill, rng in zip(skills, rngs, strict=True)
-        ]
+    def _batches(self, tick: Tick) -> Iterator[tuple[int, Tick]]:
+        """The number of each batch's first replay, and its part of the progress."""
+        for done in range(0, self.count, self._width):
+            tick(done / self.count)
+            yield done, stage(tick, done / self.count, min((done + self._width) / self.count, 1))
 
-    def _duel_fits(self, skills: Sequence[Floats], home: float) -> _NextBatch:
+    def _duel_batches(self, skills: Sequence[Floats], home: float, tick: Tick) -> list[list[Floats]]:
         """For two-sided games, `_width` replays at a time, with the results that `replay` would draw."""
-        games, rng, design = self._games, np.random.default_rng(0), design_matrix(self._games)
+        games, design = self._games, design_matrix(self._games)
         odds = [np.exp((design @ skill + home * home_sign(games)).clip(-600, 600)) for skill in skills]
-        noise, luck = np.empty((self._width, len(games), 2)), np.empty((len(games), self._width))
 
-        def fits(tick: Tick) -> list[Floats]:
+        def batch(done: int, watch: Tick = no_tick) -> list[Floats]:
+            stream = np.random.PCG64(0).advance(2 * len(games) * done)
+            noise = np.random.Generator(stream).random((self._width, len(games), 2))
             # A side's Gumbel noise is -log(-x), where x is the logarithm of a uniform number.
-            np.log(np.subtract(1, rng.random(out=noise), out=noise), out=noise)
-            np.divide(noise[..., 0].T, noise[..., 1].T, out=luck)
-            return [self._fit(luck < first[:, None], tick) for first in odds]
+            np.log(np.subtract(1, noise, out=noise), out=noise)
+            luck = np.divide(noise[..., 0].T, noise[..., 1].T, order="C")
+            return [self._fit(luck < first[:, None], watch) for first in odds]
 
-        return fits
+        if len(games) < _WORTH_TWO_CORES:
+            return [batch(done, watch) for done, watch in self._batches(tick)]
+        tick(0)
+        _made_before_the_threads = self._interleaved
+        return on_two_cores(batch, range(0, self.count, self._width), tick)
 
     def _fit(self, first_won: Bools, tick: Tick) -> Floats:
         """The log-skills from results that have a row per match and a column per replay."""

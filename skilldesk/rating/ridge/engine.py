@@ -262,7 +262,7 @@ def _fit(games: Games, options: Options, tick: Tick, start: Fit | None) -> Ridge
     penalty, spectrum, curve = options["penalty"], None, None
     quick = min(games.n_players, len(games)) <= _QUICK_SPECTRUM and len(games) <= 50 * _QUICK_SPECTRUM
     if regression.is_exact and (not penalty or quick) and not _is_hurried(games):
-        spectrum = Spectrum(regression, rows)
+        spectrum = Spectrum(regression, rows, stage(tick, 0.2, 0.5))
         if penalty is None:
             penalty, curve = spectrum.search(stage(tick, 0.5, 1))
             penalty = _kept_apart(penalty, games, players)

@@ -20,7 +20,14 @@ from skilldesk.rating.core.design import centred, with_values
 from skilldesk.rating.core.effects import Layout
 from skilldesk.rating.core.engine import ErrorCurve
 from skilldesk.rating.core.sampling import covariance_root
-from skilldesk.rating.core.solve import Precision, Rows, Squares, conjugate_gradients, on_two_cores
+from skilldesk.rating.core.solve import (
+    Precision,
+    Rows,
+    Squares,
+    conjugate_gradients,
+    on_two_cores,
+    while_ticking,
+)
 
 EXACT_SIZE = 2500
 """With up to this many players, or matches, the leave-one-out error is exact. The decomposition cannot be
@@ -123,18 +130,18 @@ class Spectrum:
     """An eigendecomposition of the regression, from which the solution and the leave-one-out error at any
     penalty follow cheaply. The effects, which have no penalty, are projected out first."""
 
-    def __init__(self, regression: Regression, rows: Squares) -> None:
+    def __init__(self, regression: Regression, rows: Squares, tick: Tick = no_tick) -> None:
         self.regression = regression
         design, n = regression.design, regression.n_players
         self._overlap = (design.T @ regression.effects_fit.T)[:n].T
         """How far each effect falls when each player's rating rises by one."""
         if len(regression.target) >= n:
             whole = rows.dense()
-            self.values, vectors = _positive_eigenpairs(whole[:n, :n] - whole[:n, n:] @ self._overlap)
+            self.values, vectors = _positive_eigenpairs(whole[:n, :n] - whole[:n, n:] @ self._overlap, tick)
         else:
             players = design[:, :n]
             gram = regression.less_effects(regression.less_effects((players @ players.T).toarray()).T)
-            self.values, left = _positive_eigenpairs(gram)
+            self.values, left = _positive_eigenpairs(gram, tick)
             vectors = players.T @ (left / np.sqrt(self.values))
         self._basis = np.ascontiguousarray(np.vstack([vectors, -self._overlap @ vectors]))
         self._pulled = (design.T @ regression.target) @ self._basis
@@ -288,8 +295,8 @@ class Spectrum:
         return ratings, effects
 
 
-def _positive_eigenpairs(gram: Floats) -> tuple[Floats, Floats]:
-    values, vectors = np.linalg.eigh(gram)
+def _positive_eigenpairs(gram: Floats, tick: Tick) -> tuple[Floats, Floats]:
+    values, vectors = while_ticking(lambda: np.linalg.eigh(gram), len(gram), tick)
     first = np.searchsorted(values, max(values[-1], 1) * len(values) * 1e-15, side="right")
     return values[first:], vectors[:, first:]
 
