@@ -15,20 +15,8 @@ from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.rating.bradley_terry.davidson import Pairs, damping
 from skilldesk.rating.bradley_terry.likelihood import Likelihood, Point
 from skilldesk.rating.core.chances import davidson_chances, draw_share
-from skilldesk.rating.core.design import (
-    centred,
-    design_matrix,
-    padded,
-    player_groups,
-    require_bounded,
-)
-from skilldesk.rating.core.effects import (
-    DRAW_ODDS,
-    Layout,
-    effect_columns,
-    effect_settings,
-    effects_lead,
-)
+from skilldesk.rating.core.design import centred, padded, player_groups, require_bounded
+from skilldesk.rating.core.effects import DRAW_ODDS, Layout, effect_settings
 from skilldesk.rating.core.engine import (
     HOME,
     PENALTY,
@@ -41,6 +29,7 @@ from skilldesk.rating.core.engine import (
     Options,
     Samples,
 )
+from skilldesk.rating.core.leads import expected_leads
 from skilldesk.rating.core.solve import signs
 
 _NO_PRIOR = 1e-8
@@ -94,9 +83,7 @@ class BradleyTerryFit(Fit):
         return Samples(self.rating[players] + errors, effects, _SAMPLED)
 
     def forecast(self, fixtures: Games) -> Forecasts:
-        design = design_matrix(fixtures, self.settings["sides"] == "average")
-        lead = design @ padded(self.rating, fixtures.n_players)
-        lead += effects_lead(self.effects, effect_columns(fixtures, self.settings))
+        lead, design, _ = expected_leads(self, fixtures)
         doubt = design.power(2) @ padded(self._doubt, fixtures.n_players, self._newcomer_doubt)
         # Even if no match was drawn, a draw keeps a small chance.
         draw_odds = self.effects.get(DRAW_ODDS) or 2 * draw_share(np.ones(len(self.games)))

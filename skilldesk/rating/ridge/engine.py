@@ -12,13 +12,7 @@ from skilldesk.domain.errors import AnalysisError
 from skilldesk.domain.games import Bools, Floats, Games, Ints
 from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.rating.core.chances import RECENT_MATCHES, Link, calibrated
-from skilldesk.rating.core.design import (
-    design_matrix,
-    outcome_sign,
-    padded,
-    player_groups,
-    with_columns,
-)
+from skilldesk.rating.core.design import design_matrix, outcome_sign, player_groups, with_columns
 from skilldesk.rating.core.effects import (
     EXTRA_PLAYER,
     Columns,
@@ -42,6 +36,7 @@ from skilldesk.rating.core.engine import (
     Samples,
     log_odds_per_lead,
 )
+from skilldesk.rating.core.leads import expected_leads
 from skilldesk.rating.core.pairings import Pairings
 from skilldesk.rating.core.sampling import MOST_FACTORISED
 from skilldesk.rating.core.solve import Precision, Rows, Squares
@@ -162,10 +157,7 @@ class RidgeFit(Fit):
         return HeldOut(self.regression, self.rows).search(tick, self.settings["penalty"] or 1.0, reach=4)[1]
 
     def forecast(self, fixtures: Games) -> Forecasts:
-        design = design_matrix(fixtures, self.settings["sides"] == "average")
-        lead = design @ padded(self.rating, fixtures.n_players)
-        effects = effect_columns(fixtures, self.settings)
-        lead += effects_lead(self.effects, effects)
+        lead, _, effects = expected_leads(self, fixtures)
         margin = lead if self.in_margins else np.full(len(lead), np.nan)
         return Forecasts(*self._calibration[1].chances(self._log_odds(lead), effects), margin)
 
