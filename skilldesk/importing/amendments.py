@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 from skilldesk.domain.names import fold
@@ -57,6 +57,7 @@ def amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     elif reading.layout.name == "entrants":
         yield from _groupings(reading, columns)
         yield from _one_field(reading, columns)
+        yield from _finer_matches(reading, columns)
         yield from _entrant_columns(reading.proposal, columns)
     elif reading.layout.name in ("orders", "races", "funds"):
         yield from _one_more(reading, columns)
@@ -146,6 +147,12 @@ def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:
                 f"{columns.titles([one, other])} do not agree with {columns.titles(columns['result'])}.",
             )
             yield proposal.amended(doubt, {"score1": [one], "score2": [other], "result": []})
+    scores = columns["result"] + columns["score1"]
+    unheaded = scores and not any(heading(columns.written[at]).senses for at in scores)
+    if unheaded and "winner" in columns and len(reading.held_back) > max(1, len(reading.outcomes) / 4):
+        # Nothing but their looks made scores of them, as of a game's length.
+        yield proposal.amended(Penalty("no scores", -2), {"score1": [], "score2": [], "result": []})
+        return
     if not reading.is_mostly_held_back or "winner" not in columns or proposal.answers:
         return
     doubt = Penalty("contradiction", 2, f"Most rows cannot be read. {next(iter(reading.held_back.values()))}")
@@ -185,6 +192,31 @@ def _one_field(reading: Reading, columns: Columns) -> Iterator[Proposal]:
             for rows in mixed
         ):
             yield reading.proposal.amended(replace(doubt, weight=-0.5), {name: []}, "All raced together")
+
+
+def _finer_matches(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """Where players recur within a day, a column that parts them into runs tells the day's matches apart."""
+    keys = [at for name in ("date", "event", "round", "match") for at in columns[name]]
+    rows = columns.table.rows[:400]
+
+    def runs(by: list[int]) -> list[list[tuple[str, ...]]]:
+        return [list(run) for _, run in groupby(rows, lambda row: [row[at] for at in by])]
+
+    def repeating(by: list[int]) -> int:
+        return sum(_distinct(run, columns["player"]) < len(run) for run in runs(by))
+
+    if not keys or "match" in reading.proposal.given or (before := repeating(keys)) < 2:
+        return
+    for at in filter(columns.profile.is_filled, columns.free()[:30]):
+        finer = runs([*keys, at])
+        whole = len(finer) <= 1.05 * _distinct(rows, [*keys, at]) and sum(
+            len(run) < 2 for run in finer
+        ) * 20 <= len(finer)
+        if whole and repeating([*keys, at]) * 10 <= before:
+            yield reading.proposal.amended(
+                Penalty("finer matches", -MARGIN), {"match": [*columns["match"], at]}
+            )
+            return
 
 
 def _distinct(rows: list[tuple[str, ...]], columns: list[int]) -> int:

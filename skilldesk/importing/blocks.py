@@ -25,13 +25,18 @@ def games_abreast(columns: Columns) -> Iterator[Proposal]:
     """Two sides and their result, over again. `columns` may have a reading's own fields."""
     shared = {at for name in ("date", "event", "round", "season") for at in columns[name]} | columns.left_out
     every = [at for at in range(len(columns.headings))[:200] if at not in shared and columns.cells(at)]
+    every = [at for at in every if not columns.headings[at].says("half")]
     letters = "".join(_LETTERS.get(columns.profile.holds(at), "?") for at in every)
     for block, names in _BLOCKS.items():
         starts = [found.start() for found in re.finditer(block, letters)]
         given = {name: [every[start + step] for start in starts] for step, name in enumerate(names.split())}
         pooled = any(columns.profile.shares_names(at, given["side2"]) for at in given["side1"])
         sides = {*given["side1"], *given["side2"]}
-        pooled &= sum(columns.profile.shares_names(at, sides - {at}) for at in sides) > len(sides) / 2
+        other = dict(zip(given["side1"] + given["side2"], given["side2"] + given["side1"], strict=True))
+        pooled &= (
+            sum(columns.profile.shares_names(at, sides - {at, other.get(at, at)}) for at in sides)
+            > len(sides) / 2
+        )
         alike = len({columns.written[at] for at in given["side1"]}) == 1 and any(columns.written)
         if len(starts) > 1 and (pooled or alike):
             # A name and a score, four times, is more often one game of four.

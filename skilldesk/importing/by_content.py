@@ -249,6 +249,8 @@ def _under_names(columns: Columns) -> Iterator[Proposal]:
             alike[frozenset()].append(at)
     for topics, found in alike.items():
         named = [at for at in found if at in unknown and not headings[at].numbers]
+        # Where no column could hold names, even initials in the headings are the players.
+        named = found if topics and not profile.pools and not columns.free(lambda one: one.is_name) else named
         if len(named) * 2 <= max(len(found), 2) or not topics <= _SCORING or (profile.pools and not topics):
             continue
         likely = bool(topics) or len(gapped.intersection(found)) > 1

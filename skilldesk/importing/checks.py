@@ -115,6 +115,7 @@ def spare_names(columns: Columns) -> list[int]:
         for at in profile.holding(columns.free() if named else (), Holds.TEXT)
         if not columns.headings[at].says("official", "ground", "notes", "event", "name part")
         and profile.shares_names(at, named)
+        and not (profile.is_constant(at) and len(columns.table.rows) > 30)
         and not profile.repeats(at, named)
         and any(all(profile.differ(at, one) for one in side) for side in sides)
     ]

@@ -49,6 +49,9 @@ def _players(columns: Columns) -> list[Sequence[int]]:
     texts.sort(key=lambda at: (columns.headings[at].says("id"), -len(set(columns.cells(at)))))
     # The name of a match stands in the rows of all its entrants.
     texts = [at for at in texts if _changes(columns, [at]) > 0.6]
+    texts = [
+        at for at in texts if columns.headings[at].unknown or not columns.headings[at].says("match", "round")
+    ]
     return [headed["player"]] if headed["player"] else [[at] for at in texts[:2]]
 
 

@@ -49,7 +49,7 @@ def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Pena
         or ("loser" in columns and any(columns.headings[at].senses == {"loser"} for at in first))
         or any(_stands_apart(columns, at, seats) for at in seats)
     ):
-        yield Penalty(FAR_FETCHED, 1)
+        yield Penalty(FAR_FETCHED, 2)
 
 
 def _is_worded(columns: Columns, at: int) -> bool:

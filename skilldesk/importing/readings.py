@@ -98,7 +98,8 @@ class Reading:
 
     @property
     def is_mostly_held_back(self) -> bool:
-        return len(self.held_back) > max(len(self.outcomes), 2)
+        """Over a third of its rows: about as many as chance would spoil under a wrong column."""
+        return len(self.held_back) > max(len(self.outcomes) / 2, 2)
 
     def is_clear_of(self, rival: "Reading") -> bool:
         """A few faulty rows are no reason to prefer a guess."""

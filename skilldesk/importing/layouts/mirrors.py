@@ -1,20 +1,21 @@
 """Tables that list a match more than once: from the view of each side, or for each of its players."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 from itertools import groupby
-from operator import attrgetter
+from operator import itemgetter
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import NewMatch
 from skilldesk.domain.words import counted
 from skilldesk.importing.choices import Doubt, Offer, Question
+from skilldesk.importing.profile import Holds
 from skilldesk.importing.rows import Rows
 
 
 def once_each(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
     """Only a table of opponents can be such a one, and surely so only if nearly all its rows pair off."""
-    columns, found = rows.columns, _once_per_run(rows, _once_per_id(rows, found))
+    columns, found = rows.columns, _once_of_two(rows, _once_per_id(rows, found))
     logged = any(columns.headings[at].says("opponent") for at in columns["side2"])
     if not (logged if rows.choices.mirrored is None else rows.choices.mirrored):
         return found
@@ -62,26 +63,28 @@ def _once_per_id(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
     return firsts.values()
 
 
-def _once_per_run(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
-    """Nearly every scored match stands in two rows running, as when each row tells more of one side."""
-    columns = rows.columns
-    used = [
-        at
-        for name in ("side1", "side2", "winner", "loser", "result", "score1", "score2")
-        for at in columns[name]
-    ]
-    first = [tuple(row[at] for at in used) for row in rows.table.rows[:200]]
-    runs = [len(list(run)) for _, run in groupby(first)]
-    scored = "score1" in columns or "result" in columns
-    doubled = len(runs) > 5 and sum(size % 2 == 0 for size in runs) > 0.9 * len(runs)
-    if not (scored and doubled) or rows.choices.mirrored is False:
+def _once_of_two(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
+    """Nearly every scored match stands in two rows alike, of which each tells more of one side."""
+    columns, profile = rows.columns, rows.columns.profile
+    sides = [at for side in columns.sides for at in side]
+    used = sides + columns["result"] + columns["score1"] + columns["score2"]
+    if used == sides or rows.choices.mirrored is False:
         return found
-    matches, kept = list(found), list[NewMatch]()
-    for _, run in groupby(matches, attrgetter("sides", "result")):
-        kept += list(run)[::2]
-    if len(kept) > 0.6 * len(matches):
+    runs = [len(list(run)) for _, run in groupby(map(itemgetter(*used), rows.table.rows[:200]))]
+    running = len(runs) > 5 and sum(size % 2 == 0 for size in runs) > 0.9 * len(runs)
+    # Far apart, only their date and a column that says whose row it is can show that.
+    texts = profile.holding(columns.free()[:60], Holds.TEXT) if "date" in columns else []
+    if not running and not any(profile.repeats(at, sides) for at in texts):
+        return found
+    matches, kept = list(found), []
+    seen: Counter[Hashable] = Counter()
+    for match in matches:
+        seen[key := (match.date, match.sides, match.result)] += 1
+        if seen[key] % 2:
+            kept.append(match)
+    if len(kept) > 0.55 * len(matches) or len(kept) < 6:
         return matches
-    rows.notes.append("Each match stands in two rows running, and is read once.")
+    rows.notes.append("Each match stands in two rows, and is read once.")
     return kept
 
 

@@ -88,6 +88,9 @@ def _best(columns: Columns, found: list[int]) -> list[int]:
 def _opposed(columns: Columns, named: list[int]) -> tuple[list[int], list[int]]:
     headings = columns.headings
     second = [at for at in named if headings[at].side == "second"]
+    # A table of each side's own rows may name the hosts and the visitors as well.
+    if any(headings[at].side == "home" for at in named):
+        second = [at for at in second if not headings[at].says("opponent")] or second
     if second:
         first = [at for at in named if headings[at].side in ("home", "first")]
         return _best(columns, first or [at for at in named if at not in second]), _best(columns, second)
@@ -115,7 +118,9 @@ def _each_for_themselves(columns: Columns, seats: list[int]) -> bool:
     """Four players are two pairs, unless each has a place or a score, or one of them is the winner."""
     names = {cell for at in seats for cell in columns.cells(at)}
     winners = [at for at in columns.free(lambda one: one.says("winner")) if names & set(columns.cells(at))]
-    ranked = columns.free(lambda one: one.numbers == (3,) and (bool(one.topics) or one.senses == {"ordinal"}))
+    ranked = columns.free(
+        lambda one: one.numbers == (3,) and (bool(one.topics - {"half"}) or one.senses == {"ordinal"})
+    )
     return bool(ranked) or len(winners) not in (0, 2)
 
 
