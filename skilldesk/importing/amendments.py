@@ -9,7 +9,7 @@ from statistics import median
 
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
-from skilldesk.importing.blocks import further_winners
+from skilldesk.importing.blocks import columns_of_sets, further_sets, further_winners
 from skilldesk.importing.cells import YES, Kind, is_blank
 from skilldesk.importing.checks import (
     are_uneven,
@@ -23,6 +23,7 @@ from skilldesk.importing.headers import heading
 from skilldesk.importing.layouts.outcome_columns import names_winner
 from skilldesk.importing.layouts.pair_columns import side_fields
 from skilldesk.importing.layouts.races import holds_places
+from skilldesk.importing.oddities import crossed_by_headings, misreads_letters
 from skilldesk.importing.outcome_words import unknown_outcomes
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import MARGIN, Penalty, Proposal, Reading
@@ -51,7 +52,7 @@ def amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         yield from _further_scores(reading, columns)
         yield from _flags(reading, columns)
         yield from _other_results(reading, columns)
-        if scores_are_crossed(columns):
+        if scores_are_crossed(columns) or crossed_by_headings(columns):
             in_order = {"score1": columns["score2"], "score2": columns["score1"]}
             yield reading.proposal.amended(Penalty("scores in order", 1), in_order)
     elif reading.layout.name == "entrants":
@@ -133,6 +134,8 @@ def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         games = {"side1": columns["side1"], "side2": columns["side2"], "winner": winners}
         doubt = Penalty("abreast", 1, "Each row may hold several matches.")
         yield replace(proposal, layout="abreast").amended(doubt, games)
+    for sets in columns_of_sets(columns, further_sets(columns)):
+        yield proposal.amended(Penalty("sets", 1, "Each pair of numbers may be a set."), sets)
     sided = columns.free(lambda one: one.score_rank is not None and bool(one.side or one.numbers))
     unread = reading.problem or not ("result" in columns or "score1" in columns)
     if unread and len(sided) > 1 and "result" not in proposal.given:
@@ -152,6 +155,12 @@ def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     if unheaded and "winner" in columns and len(reading.held_back) > max(1, len(reading.outcomes) / 4):
         # Nothing but their looks made scores of them, as of a game's length.
         yield proposal.amended(Penalty("no scores", -2), {"score1": [], "score2": [], "result": []})
+        return
+    if "side1" in columns and not proposal.answers and misreads_letters(reading, columns):
+        for at, meanings in unknown_outcomes(columns, columns["winner"] + columns["result"]):
+            guess = _guess(columns, at, "words for won and lost")
+            for label, said in meanings:
+                yield proposal.amended(guess, {"winner": [at], "result": []}, label, outcomes=said)
         return
     if not reading.is_mostly_held_back or "winner" not in columns or proposal.answers:
         return

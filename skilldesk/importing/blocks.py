@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 
 from skilldesk.domain.names import fold
 from skilldesk.importing.profile import Holds
-from skilldesk.importing.readings import BY_CONTENT, Penalty, Proposal
+from skilldesk.importing.readings import BY_CONTENT, Fields, Penalty, Proposal
 from skilldesk.importing.recognition import Columns
 
 _LETTERS = {Holds.TEXT: "n", Holds.SCORES: "s", Holds.NUMBERS: "1", Holds.OUTCOMES: "w"}
@@ -49,7 +50,7 @@ def further_winners(columns: Columns) -> list[int]:
         return []
     alike = defaultdict(list)
     for at in sorted(columns["winner"] + columns.free()[:200]):
-        alike[re.sub(r"\d+", "0", fold(columns.written[at]))].append(at)
+        alike[stem_of(columns.written[at])].append(at)
     found = next(group for title, group in alike.items() if columns["winner"][0] in group)
     sides = columns["side1"] + columns["side2"]
     telling = [
@@ -58,3 +59,32 @@ def further_winners(columns: Columns) -> list[int]:
         if columns.profile.holds(at) is Holds.OUTCOMES or columns.profile.repeats(at, sides)
     ]
     return telling if len(telling) > 1 and len(sides) == 2 and columns.written[telling[0]] else []
+
+
+def columns_of_sets(columns: Columns, numbers: list[int]) -> Iterator[Fields]:
+    """A run of small numbers, two for each set: side by side, or all of one side and then of the other."""
+    small = [at for at in numbers if all(len(cell.removesuffix(".0")) < 3 for cell in columns.cells(at))]
+    runs = [[at for _, at in run] for _, run in groupby(enumerate(small), lambda one: one[1] - one[0])]
+    for run in (run for run in runs if len(run) in (4, 6, 8, 10, 14)):
+        stems = {stem_of(columns.written[at]) for at in run}
+        half = len(run) // 2
+        for first, second in ((run[::2], run[1::2]), (run[:half], run[half:])) if len(stems) < 3 else ():
+            # A set that was not played is blank for both sides.
+            if all(
+                len(columns.cells(one)) == len(columns.cells(other))
+                for one, other in zip(first, second, strict=True)
+            ):
+                yield {"score1": first, "score2": second, "result": []}
+
+
+def stem_of(title: str) -> str:
+    return re.sub(r"\d+", "0", fold(title))
+
+
+def further_sets(columns: Columns) -> list[int]:
+    """The columns of scores with those headed like them but for a number, if there are any."""
+    scores = columns["score1"] + columns["score2"]
+    stems = {stem for at in scores if "0" in (stem := stem_of(columns.written[at]))}
+    alike = [at for at in columns.free()[:100] if stem_of(columns.written[at]) in stems]
+    alike = columns.profile.holding(alike, Holds.NUMBERS)
+    return sorted(scores + alike) if len(alike) > 1 and "winner" not in columns else []

@@ -1,12 +1,13 @@
 """Proposals from what the columns hold, for tables whose headings say too little."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, pairwise
 
 from skilldesk.domain.names import fold
-from skilldesk.importing.blocks import games_abreast
+from skilldesk.importing.blocks import columns_of_sets, games_abreast
 from skilldesk.importing.entrant_guesses import entrants_by_content
 from skilldesk.importing.headers import words_of
 from skilldesk.importing.layouts.lists import names_in
@@ -139,11 +140,11 @@ def with_outcomes(columns: Columns, sided: Proposal) -> Iterator[Proposal]:
     for at in [at for at in free[:60] if not profile.is_constant(at) and names_winner(columns, at)][:_MOST]:
         worded = profile.holds(at) is Holds.OUTCOMES or profile.repeats(at, [*first, *second])
         worded |= all(beside_score(cell)[1] for cell in columns.cells(at))
-        points = not HALVES.isdisjoint(columns.cells(at))
+        halved = not HALVES.isdisjoint(columns.cells(at))
         unlikely = profile.holds(at) is Holds.FLAGS and not columns.headings[at].says(
             "winner", "wins", "result"
         )
-        penalty = Penalty("winner", 0) if worded or points else replace(guess, weight=MARGIN + 0.7 * unlikely)
+        penalty = Penalty("winner", 0) if worded or halved else replace(guess, weight=MARGIN + 0.7 * unlikely)
         yield sided.amended(penalty, {"winner": [at]})
     scores = [at for at in profile.holding(free, Holds.SCORES) if not columns.headings[at].side]
     # `Score 1` and `Score 2` are a side's each, though they may hold goals and points.
@@ -154,6 +155,14 @@ def with_outcomes(columns: Columns, sided: Proposal) -> Iterator[Proposal]:
         )
     for at in scores[:_MOST]:
         yield sided.amended(guess, {"result": [at]})
+    numbers = profile.holding(free[:60], Holds.NUMBERS)
+    for at in [at for at in numbers if _is_margin(columns.cells(at))][:1]:
+        yield sided.amended(replace(guess, weight=MARGIN + 0.5), {"margin": [at]})
+    for at in [at for at in numbers if profile.names(at) == {"0", "1", "3"}][:1]:
+        points = {"3": "first", "1": "draw", "0": "second"}
+        yield sided.amended(guess, {"winner": [at]}, "The first side's points", outcomes=points)
+    for sets in columns_of_sets(columns, numbers):
+        yield sided.amended(replace(guess, weight=MARGIN - 0.25), sets)
     pairs = _score_pairs(columns, free, first[-1], second[-1])
     for rank, pair in enumerate(pairs[:_MOST]):
         headed = all(columns.headings[at].says("score", "result", "goals") for at in pair)
@@ -178,6 +187,14 @@ def with_outcomes(columns: Columns, sided: Proposal) -> Iterator[Proposal]:
         lost = any(columns.headings[at].says("loser") for at in winner)
         given = {"winner": winner, "loser": loser}
         yield Proposal("pairs", (*sided.penalties, always, Penalty("headed loser", MARGIN * lost)), given)
+
+
+def _is_margin(cells: list[str]) -> bool:
+    """Small whole numbers of either sign."""
+    return (
+        all(re.fullmatch(r"[-+]?\d\d?", cell) for cell in cells)
+        and len({cell[0] == "-" for cell in cells}) == 2
+    )
 
 
 def _meet_once(columns: Columns) -> bool:

@@ -38,6 +38,7 @@ _SCORE = re.compile(
     re.IGNORECASE,
 )
 _DAY_NAME = re.compile(r"(?<=[\d日일]) ?[(（][^\W\d]{1,3}[)）](?= \d\d?:|$)")
+_CTIME = re.compile(r"^\w{3} (\w{3}) +(\d\d?) (\d\d:\d\d:\d\d) (?:[-+\w]{3,5} )?(\d{4})$")
 _EASTERN_DATE = re.compile(r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[.,]\d{3})+")
 _SIGNS = str.maketrans({"−": "-"} | dict.fromkeys(" '%$€£()+*"))
@@ -56,7 +57,9 @@ def is_blank(text: str) -> bool:
 
 
 def without_day_name(text: str) -> str:
-    """In East Asia the weekday follows a date in brackets, and the parts of a date have their signs."""
+    """A plainer form of `2024年1月5日(金)`, or of `Fri Jan 5 12:30:00 2024`."""
+    if text[-4:].isdecimal() and text[:1].isalpha():
+        return _CTIME.sub(r"\2 \1 \4 \3", text)
     if text.isascii() and "(" not in text:
         return text
     return _EASTERN_DATE.sub(r"\1-\2-\3", _DAY_NAME.sub("", text))

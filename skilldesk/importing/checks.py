@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from skilldesk.domain.results import Status
-from skilldesk.importing.blocks import further_winners, games_abreast
+from skilldesk.importing.blocks import further_sets, further_winners, games_abreast
 from skilldesk.importing.choices import Question
 from skilldesk.importing.headers import heading, words_of
 from skilldesk.importing.oddities import oddities
@@ -73,6 +73,12 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
             yield Penalty(FAR_FETCHED, _UNEXPLAINED)
         for at in columns.profile.holding(columns.free(), Holds.TEXT)[:1]:
             yield Penalty("row names", 1, f"The players may be in {columns.titles([at])} or in the headings.")
+    if "margin" in columns and len(columns.free(lambda one: one.says("score", "goals"))) > 1:
+        yield Penalty("margin for scores", 1.5)
+    if others := _other_numbers(columns):
+        yield Penalty("other numbers", 1, f"The scores may be in {columns.titles(others)} too.")
+    if sets := further_sets(columns):
+        yield Penalty("sets", MARGIN + 1, f"{columns.titles(sets)} may hold several sets.")
     if scores_are_crossed(columns):
         scores = columns.titles(columns["score2"])
         yield Penalty("crossed scores", 1, f"{scores} may be the score of {columns.titles(first)}.")
@@ -166,6 +172,17 @@ def scores_are_crossed(columns: Columns) -> bool:
     """With the visitors first, a score numbered 1 is taken as theirs, unless its heading says more."""
     written = [heading(columns.written[at]) for at in columns["score2"]]
     return "side1" in columns and any(one.unknown and one.numbers == (1,) and not one.side for one in written)
+
+
+def _other_numbers(columns: Columns) -> list[int]:
+    """Beside scores headed only by letters and figures, as `A1` and `A2` are: more columns headed so."""
+    scores = columns["score1"] + columns["score2"]
+    if len(scores) != 2 or any(len(columns.headings[at].numbers) < 2 for at in scores):
+        return []
+    found = columns.profile.holding(
+        columns.free(lambda one: bool(one.numbers) and not one.senses), Holds.NUMBERS
+    )
+    return found if len(found) > 1 else []
 
 
 def _half_names(columns: Columns) -> list[int]:

@@ -30,6 +30,10 @@ def parts_of_cells(header: Row, samples: Sequence[Row]) -> Iterator[Part]:
         if named <= {at} and meaning.topics <= {"match", "result", "score"} and _fit(_MEETING, samples[at]):
             yield from _parts(_MEETING, at, "Side 1", "Result", "Side 2")
             return
+    starred = [at for at, cells in enumerate(samples[:_MOST_COLUMNS]) if _are_starred(cells)]
+    if len(starred) == 2 and _lacks_results(header[:_MOST_COLUMNS], samples[:_MOST_COLUMNS]):
+        yield "Starred", lambda text: "yes" if text.endswith("*") else "no", starred[0]
+        yield from ((None, lambda text: text.rstrip("* "), at) for at in starred)
     scored = [at for at, one in enumerate(meanings) if not one.topics and _are_scored(samples[at])]
     if len(scored) == 2 and _lacks_results(header[:_MOST_COLUMNS], samples[:_MOST_COLUMNS]):
         # The numbers may as well be seedings, so their headings leave it to a question.
@@ -50,6 +54,12 @@ def _match(form: re.Pattern[str], text: str) -> re.Match[str] | None:
 
 def _fit(form: re.Pattern[str], cells: Row) -> bool:
     return sum(bool(_match(form, cell)) for cell in cells[:50]) > 0.8 * len(cells[:50])
+
+
+def _are_starred(cells: Row) -> bool:
+    return (
+        share(cells, Kind.TEXT) > 0.9 and 0.2 < sum(cell.endswith("*") for cell in cells) / len(cells) < 0.8
+    )
 
 
 def _are_scored(cells: Row) -> bool:

@@ -40,7 +40,11 @@ _MOST_TRIALS = 32
 _MOST_OFFERS = 6
 _MOST_DIGITS = 9
 _FURTHER = 4
-_FOLDED = {"dates": "dates", "fill_down": "a date or label that stands once"}
+_FOLDED = {
+    "dates": "dates",
+    "unscored": "rows without a true score",
+    "fill_down": "a date or label that stands once",
+}
 _OF_TWO_SIDES = ("export", "crosstable", "swiss", "counts", "pairs")
 _SWAPPED = {"side1": "side2", "score1": "score2", "shootout1": "shootout2"}
 

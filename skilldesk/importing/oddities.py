@@ -32,10 +32,19 @@ def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Pena
         and any(_counts(columns, at, 2, inf) for at in columns["result"])
     ):
         yield Penalty(FAR_FETCHED, MARGIN, f"One number in {columns.titles(columns['result'])} is no result.")
-    if _crossed_by_headings(columns):
+    if "side1" in columns and misreads_letters(reading, columns):
+        told = columns.titles(columns["winner"] + columns["result"])
+        yield Penalty(FAR_FETCHED, MARGIN + 2, f"The letters in {told} may mean something else.")
+    if crossed_by_headings(columns):
         yield Penalty(
             "crossed headings", MARGIN + 2, "Each side's score seems to stand under the other's heading."
         )
+    alone = columns["player"] if reading.layout.name == "entrants" and len(columns["player"]) == 1 else []
+    if (
+        any(heading(columns.written[at]).numbers for at in alone)
+        and len(columns.profile.holding(columns.free(), Holds.TEXT)) > 0
+    ):
+        yield Penalty("numbered entrant", MARGIN + 2, f"{columns.titles(alone)} may have a counterpart.")
     if not guessed:
         return
     first, second = columns.sides
@@ -47,9 +56,28 @@ def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Pena
         or ("loser" in columns and any(columns.headings[at].says("home", "second") for at in first + second))
         or ("side1" in columns and any(_counts(columns, at, 3, 12) for at in columns["winner"]))
         or ("loser" in columns and any(columns.headings[at].senses == {"loser"} for at in first))
+        or ("loser" in columns and not any(columns.written) and _all_numbers(columns))
         or any(_stands_apart(columns, at, seats) for at in seats)
     ):
         yield Penalty(FAR_FETCHED, 2)
+
+
+def misreads_letters(reading: Reading, columns: Columns) -> bool:
+    """A column of single letters, of which one is taken for `versus`, or none for a win."""
+    told = columns["winner"] + columns["result"]
+    if len(told) != 1 or "score1" in columns or columns.outcomes or len(reading.matches) < 3:
+        return False
+    letters = columns.profile.names(told[0])
+    if len(letters) < 2 or not all(len(one) == 1 and one.isalpha() for one in letters):
+        return False
+    won = any(len({end.place for end in one.result.finishes}) > 1 for one in reading.matches)
+    return not won or ("v" in letters and "d" not in letters)
+
+
+def _all_numbers(columns: Columns) -> bool:
+    """Whether the sides are numbers, beside two more that would be their scores."""
+    numbers = columns.profile.holding([*columns["winner"], *columns.free()], Holds.NUMBERS)
+    return columns["winner"][0] in numbers and len(numbers) == len(columns["winner"]) + 2
 
 
 def _is_worded(columns: Columns, at: int) -> bool:
@@ -58,13 +86,13 @@ def _is_worded(columns: Columns, at: int) -> bool:
     return lettered and (columns.profile.holds(at) is not Holds.FLAGS or len(max(cells, key=len)) < 2)
 
 
-def _crossed_by_headings(columns: Columns) -> bool:
-    """Whether each score is headed by a word that only the other side's heading has."""
+def crossed_by_headings(columns: Columns) -> bool:
+    """Whether a score is headed by a word that only the other side's heading has."""
     headed = [columns[name][:1] for name in ("side1", "side2", "score1", "score2")]
     if not all(headed):
         return False
     first, second, one, other = (set(map(fold, words_of(columns.written[at]))) for (at,) in headed)
-    return bool((second - first) & (one - other) and (first - second) & (other - one))
+    return bool((second - first) & (one - other) or (first - second) & (other - one))
 
 
 def _names_twice(match: NewMatch) -> bool:
@@ -100,7 +128,9 @@ def _strangers(reading: Reading, columns: Columns) -> Iterator[Penalty]:
         return
     pair = [first[0], second[0]]
     written = [heading(columns.written[at]) for at in pair]
-    headed = all(one.side or one.numbers for one in written)
+    headed = all(one.side or one.numbers for one in written) and bool(written[0].unknown) == bool(
+        written[1].unknown
+    )
     alike = columns.twins(pair) or columns.written[pair[0]] == columns.written[pair[1]] != ""
     shared = any(not profile.names(one).isdisjoint(profile.names(other)) for one in first for other in second)
     if headed or alike or shared or not any(_repeats(columns, at) for at in pair):

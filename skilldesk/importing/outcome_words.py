@@ -17,7 +17,7 @@ _MOST = 2
 def unknown_outcomes(
     columns: Columns, among: Iterable[int], says: str = "the first side won"
 ) -> Iterator[tuple[int, Meanings]]:
-    """The likeliest columns first. Of three words, the rarest is taken for a draw."""
+    """The likeliest columns first. Of three words, any but the commonest may be a draw."""
     profile, found = columns.profile, []
     named = [at for side in columns.sides for at in side] + columns["player"]
     for at in profile.holding(among, Holds.TEXT, Holds.FLAGS):
@@ -34,14 +34,12 @@ def unknown_outcomes(
         if profile.is_filled(at) and not profile.shares_names(at, named) and (told or not (fixed or in_runs)):
             found.append((not told, len(words), -at, words))
     for _, _, at, words in sorted(found)[:_MOST]:
-        drawn = dict.fromkeys(words[2:], "draw")
-        yield (
-            -at,
-            [
-                (f"“{one[:30]}” means that {says}", {one: "first", other: "second"} | drawn)
-                for one, other in permutations(words[:2])
-            ],
-        )
+        meanings: Meanings = []
+        for drawn in words[:0:-1] if len(words) == 3 else [""]:
+            for one, other in permutations(word for word in words if word != drawn):
+                label = f"“{one[:30]}” means that {says}" + f", and “{drawn[:30]}” a draw" * bool(drawn)
+                meanings.append((label, {one: "first", other: "second"} | ({drawn: "draw"} if drawn else {})))
+        yield -at, meanings
 
 
 def _recur(columns: Columns, at: int) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from itertools import chain, combinations
+from itertools import chain, combinations, pairwise
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
@@ -26,6 +26,7 @@ _PLAIN_FIELDS = ("event", "season", "round", "status", "sport", "rated", "notes"
 _STAGE = re.compile(r"(?:stage|phase|fase)(?: name)?")
 _WON = {"first": 1, "second": 2, "draw": DRAW}
 _DATE_PARTS = {"year": range(1800, 2200), "month": range(1, 13), "day": range(1, 32)}
+_TIMESTAMP = re.compile(r"1[2-9]\d{8}(?:\d{3})?")
 _SECOND = {"1": "2", "a": "b"}
 _SEAT = re.compile(r"[wl][ _]?\d", re.IGNORECASE)
 _SURROUNDINGS = {"indoor", "outdoor", "clay", "grass", "hard"}
@@ -62,6 +63,9 @@ class Columns:
             # `W1` and `L1` are a set's games in tennis, but over names they are partners.
             if one.says("set") and _SEAT.fullmatch(table.header[at]) and profile.holds(at) is Holds.TEXT:
                 self.headings[at] = heading(f"{table.header[at]} player")
+            # `Local` names the home side, or says in a word where the match was.
+            elif one.senses == {"home"} and _says_where(profile, at):
+                self.headings[at] = heading("venue")
 
     def with_fields(self, fields: Mapping[str, Sequence[int]], excerpt: FileTable | None = None) -> "Columns":
         """A copy, which a layout may change freely."""
@@ -162,6 +166,12 @@ class Columns:
     def _mostly_differ(self, one: int, other: int) -> bool:
         first, second = self.table.samples[one], self.table.samples[other]
         return sum(map(str.__eq__, first, second)) <= len(first) / 20
+
+
+def _says_where(profile: Profile, at: int) -> bool:
+    few = profile.holds(at) in (Holds.TEXT, Holds.FLAGS) and 1 < len(profile.names(at)) < 4
+    short = few and len(profile.cells(at)) > 8 and max(map(len, profile.names(at))) < 6
+    return short and not profile.shares_names(at, set(range(len(profile.table.header))[:60]) - {at})
 
 
 def recognised(columns: Columns) -> Columns:
@@ -296,6 +306,7 @@ def _recognise_date(columns: Columns) -> None:
     columns.give("date", sorted(dated, key=lambda at: not columns.headings[at].says("date"))[:1])
     columns.give("date", [at for at in unheaded[:2] if running_months(columns.table.column(at))][:1])
     columns.give("date", columns.profile.holding(unheaded if columns.year else (), Holds.DAYS)[:1])
+    columns.give("date", [at for at in unheaded[:60] if _are_timestamps(columns.table.samples[at])][:1])
     parts: list[int] = []
     for part in _DATE_PARTS:
         if not (found := columns.about(part)):
@@ -307,6 +318,15 @@ def _recognise_date(columns: Columns) -> None:
         columns.give("season", parts[:1])
     elif parts and kind_of(columns.cells(parts[0])[0]) is Kind.NUMBER:
         columns.give("date", parts)
+
+
+def _are_timestamps(cells: Row) -> bool:
+    """Seconds or milliseconds since 1970. Telephone numbers and ids do not run on over hours and days."""
+    if len(cells) < 6 or not all(map(_TIMESTAMP.fullmatch, cells)):
+        return False
+    seconds = [int(cell[:10]) for cell in cells]
+    forwards = sum(one <= other for one, other in pairwise(seconds)) / (len(seconds) - 1)
+    return not 0.1 < forwards < 0.9 and max(seconds) - min(seconds) > 60 * len(cells)
 
 
 def _date_part(columns: Columns, part: str) -> list[int]:

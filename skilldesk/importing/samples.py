@@ -23,6 +23,7 @@ _TOLD = {
     ("winner",): "winner in",
     ("place",): "places in",
     ("score1", "score2", "result", "score"): "scores in",
+    ("margin",): "margin in",
     ("stake",): "less",
     ("wins1", "wins2"): "wins in",
     ("extra",): "extra time in",

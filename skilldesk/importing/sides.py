@@ -18,6 +18,7 @@ _IN_DOUBT = re.compile(r"[&+,]| and ", re.IGNORECASE)
 _SEEDING = re.compile(r"^\[(?:\d\d?|Q|WC|LL)\] | (?:\[(?:\d\d?|Q|WC|LL)\]|\((?:Q|WC|LL)\))$")
 _NUMBERED = re.compile(r"(.+?) ?\(([-+]?\d{1,4}(?:\.\d)?)\)")
 _ANDS = (" y ", " und ", " et ", " e ", " en ", " og ", " och ", " и ", ";", "|", " - ", " – ")
+_TIGHT = ("-", "_", " ")
 _MANY = re.compile(r"[^,/&+\[]{2,}(?:, [^,/&+.]{2,}){3,}")
 """One name has no room for three commas."""
 _LISTED = re.compile(r"""(?:^\[|, ?)(["'])(.+?)\1(?=,|\]$)""")
@@ -48,6 +49,7 @@ class Sides:
         unsplit = {side for side in sample if "/" not in side} or sample
         partners = {name.strip() for side in sample - unsplit for name in side.split("/")}
         self._and = next((word for word in _ANDS if _joins_partners(unsplit, word, partners)), None)
+        self._and = self._and or next((mark for mark in _TIGHT if _pairs_off(unsplit, mark)), None)
         of_teams = any(rows.columns.headings[at].says("team") for side in rows.columns.sides for at in side)
         uncased = all(side.upper() == side.lower() for side in sample)
         if (of_teams or uncased) and sample and all("," in side and side[0] != "[" for side in sample):
@@ -155,6 +157,19 @@ def _joins_partners(sides: set[str], word: str, partners: set[str]) -> bool:
     split = [side.split(word) for side in sides if word in side]
     known = any(not partners.isdisjoint(names[1:]) for names in split)
     return len(split) >= max(3, 0.8 * len(sides)) and (word.strip() not in "-–" or _mixing(split) or known)
+
+
+def _pairs_off(sides: set[str], mark: str) -> bool:
+    """A mark that names have too joins partners only if there are more pairings than words."""
+    split = [side.split(mark) for side in sides]
+    names = {name for parts in split for name in parts}
+    paired = sum(len(parts) > 1 for parts in split) > 0.9 * len(split)
+    return (
+        paired
+        and len(set(map(frozenset, split))) > len(names) > 3
+        and all(map(str.isalpha, names))
+        and _mixing(split)
+    )
 
 
 def _mixing(split: list[list[str]]) -> bool:

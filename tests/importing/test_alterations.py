@@ -75,9 +75,9 @@ def alterations(part, text, chance):
         sides = sorted(
             at for name in ("side1", "side2", "winner", "loser") for at in part.fields.get(name, ())
         )
-        # So do sides and scores under unknown headings, and the parts of a name.
+        # So do sides under unknown headings, with their scores, and the parts of a name.
         scores = [*part.fields.get("score1", ()), *part.fields.get("score2", ())]
-        if any(heading_of(table.header[at]).unknown for at in sides + scores):
+        if any(heading_of(table.header[at]).unknown for at in sides):
             sides = sorted(sides + scores)
         elif "result" not in part.fields:
             sides = []

@@ -48,7 +48,11 @@ def _once_per_id(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
     """The games of a series share an id too, but do not all end alike."""
     columns = rows.columns
     numbered = columns.free(lambda one: one.senses == {"match", "id"} and not one.unknown)
-    ids = [at for at in numbered if 1 < len(set(cells := rows.table.column(at))) <= len(cells) / 2]
+    used = itemgetter(*(at for found in columns.fields.values() for at in found))
+    top = list(map(used, rows.table.rows[:20]))
+    # Where rows repeat one another, a column under any heading may be the id.
+    guessed = columns.free(lambda one: one.unknown)[:20] if len(set(top)) <= len(top) / 2 else []
+    ids = [at for at in numbered + guessed if 1 < len(set(cells := rows.table.column(at))) <= len(cells) / 2]
     if not ids or rows.choices.mirrored is False:
         return found
     matches, id_of = list(found), dict(zip(rows.table.lines, rows.table.column(ids[0]), strict=True))
@@ -59,6 +63,13 @@ def _once_per_id(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
         if not (alike and id_of[match.row] and match.result.finishes[0].score is not None):
             return matches
     if len(firsts) < len(matches):
+        if ids[0] not in numbered and not rows.choices.mirrored:
+            raise Question(
+                Doubt.MIRRORED,
+                f"Rows with the same {columns.titles(ids[:1])} tell the same result. Are they one match?",
+                "mirrored",
+                [Offer("One match", {"mirrored": True}), Offer("A match each", {"mirrored": False})],
+            )
         rows.notes.append(f"Rows with the same {columns.titles(ids[:1])} tell one match, which is read once.")
     return firsts.values()
 

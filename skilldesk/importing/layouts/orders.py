@@ -3,6 +3,7 @@ under each player's name."""
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import count
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import NewMatch
@@ -23,6 +24,7 @@ from skilldesk.importing.layouts.entrants import (
 )
 from skilldesk.importing.layouts.layout import Layout
 from skilldesk.importing.layouts.lists import names_in, winners_first
+from skilldesk.importing.layouts.pair_columns import are_seats
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import Sides
@@ -60,7 +62,13 @@ def _recognise(columns: Columns) -> bool:
         columns.give("score", scored if len(scored) == len(named) else [])
         flags = _in_sequence(columns, win_flags(columns))
         columns.give("winner", flags if len(flags) == len(named) else [])
-    elif named and (won := [at for at in columns.free(_is_winner) if columns.profile.repeats(at, named)]):
+    elif named and (
+        won := [
+            at
+            for at in columns.free(_is_winner)
+            if columns.profile.repeats(at, named) or are_seats(columns, at)
+        ]
+    ):
         columns.give("player", named)
         columns.give("winner", won[:1])
     elif (
@@ -133,7 +141,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
             str(place) * bool(name) for place, name in enumerate(names, 1)
         ]
         if len(winners) == 1 and not scores and any(names):
-            told = row[winners[0]]
+            told = dict(zip(map(str, count(1)), names, strict=False)).get(row[winners[0]], row[winners[0]])
             ranks = winners_first(names, [told] if fold(told) in map(fold, names) else names_in(told))
             numbers = [str(rank) * bool(name) for rank, name in zip(ranks, names, strict=True)]
         seats = [
@@ -152,7 +160,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         if flagged:
             flags = {name: row[at] for name, at in zip(names, winners, strict=True)}
             check_winners([name for name, _ in seats], places, [flags[name] for name, _ in seats])
-        for at in () if flagged else winners:
+        for at in winners if scores and not flagged else ():
             if len(leaders) == 1 and not is_blank(row[at]) and fold(row[at]) != fold(leaders[0]):
                 raise InputError(
                     f"The winner is given as “{row[at]}”, but {leaders[0]} has the best score.",

@@ -37,6 +37,8 @@ def winner_words(columns: Columns, at: int) -> dict[str, int]:
     else:
         words["0"] = 2
     words |= {f"{word} {side}": side for word in ("team", "side", "pair") for side in (1, 2)}
+    if {"v", "d"} <= found <= set("vden"):
+        words |= {"v": 1, "d": 2, "e": DRAW, "n": DRAW}  # Victory and defeat in the Romance languages.
     heading = columns.headings[at]
     if heading.says("second") or heading.numbers == (2,):
         words |= {word: 3 - words[word] for word in _OF_ONE_SIDE.split() if words[word]}
@@ -239,7 +241,7 @@ def _recognise_scores(columns: Columns, unsided: list[int]) -> None:
             columns.give("score1", by_outcome[0])
             columns.give("score2", by_outcome[1])
             return
-    if len(scored) == 3:
+    if len(scored) == 3 or columns.holding(columns.free(lambda one: one.unknown), Kind.NUMBER):
         scored = [at for at in scored if fold(columns.written[at]) != "own goals"]
     # League matches may be kept in points, and cup ties in a score of their own.
     sides = [[at for at in scored if is_second(columns, at) == second] for second in (False, True)]

@@ -121,7 +121,13 @@ def _each_for_themselves(columns: Columns, seats: list[int]) -> bool:
     ranked = columns.free(
         lambda one: one.numbers == (3,) and (bool(one.topics - {"half"}) or one.senses == {"ordinal"})
     )
+    ranked += [at for at in columns.free(lambda one: one.senses == {"winner"}) if are_seats(columns, at)]
     return bool(ranked) or len(winners) not in (0, 2)
+
+
+def are_seats(columns: Columns, at: int) -> bool:
+    """Whether it numbers a winner among more than two."""
+    return "3" in columns.profile.names(at) and columns.profile.names(at) <= set("12345678")
 
 
 def _recognise_unheaded(columns: Columns) -> None:

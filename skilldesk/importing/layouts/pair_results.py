@@ -28,7 +28,7 @@ def judged_results(rows: Rows) -> tuple[Judge, list[str]]:
     """Each row's result as one text, and the judge of their sport."""
     results = _with_overtime(rows, _results(rows))
     in_words = [found[1] for cell in sample_of(rows.cells("winner")) if (found := _WON_BY.search(cell))]
-    fallback = "other" if "winner" in rows.columns else None
+    fallback = "other" if "winner" in rows.columns or "margin" in rows.columns else None
     judge = judge_for(rows, results if any(results) else in_words, fallback)
     results = with_remarks_read(rows, judge, results)
     results = _with_shoot_outs(rows, _with_extra_time(rows, _without_unreadable(rows, judge, results)))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, partial
+from statistics import median
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
@@ -11,7 +12,7 @@ from skilldesk.domain.results import Status
 from skilldesk.domain.words import counted, listed
 from skilldesk.importing.cells import NO, YES, is_blank
 from skilldesk.importing.choices import Doubt, Offer, Question
-from skilldesk.importing.profile import status_named
+from skilldesk.importing.profile import Holds, status_named
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.verdicts import Judge, sample_of
 from skilldesk.sports import DRAW
@@ -27,6 +28,7 @@ _MEANINGS = {
     "walkover": "It was a walkover",
     "retired": "The loser retired",
 }
+_NEVER_GOALLESS = 10
 _MOST_WORDS = 40
 _FLAG = re.compile(r"walk ?over|forfeit(?:ed)?|retired|cancell?ed|abandoned|postponed|void(?:ed)?")
 
@@ -134,6 +136,59 @@ def with_unscored(rows: Rows, statuses: list[str], results: list[str], sides: Se
     for index in bare if rows.choices.unscored == "fixtures" else ():
         statuses[index] = Status.PENDING.value
     return statuses
+
+
+def with_placeholders(rows: Rows, statuses: list[str], results: list[str]) -> list[str]:
+    """Programs fill in 0-0 for a match that has not been played, which would pass for a draw."""
+    if (
+        rows.exact
+        or "winner" in rows.columns
+        or results.count("0-0") < 2
+        or rows.choices.unscored == "played"
+    ):
+        return statuses
+    nil = [index for index, text in enumerate(results) if text == "0-0"]
+    if any(statuses[index] for index in nil) or not (rows.choices.unscored or _are_odd(rows, results, nil)):
+        return statuses
+    if not rows.choices.unscored:
+        labels = {"fixtures": "They have not been played", "played": "They were drawn"}
+        raise Question(
+            Doubt.STATUS,
+            f"The table has {counted(len(nil), 'row')} with the score 0-0. Were they played?",
+            "unscored",
+            [Offer(label, {"unscored": value}) for value, label in labels.items()],
+            samples=list(map(rows.as_written, nil[-2:])),
+        )
+    marked = _marked_alike(rows, nil) or _at_an_end(nil, len(results)) or nil
+    for index in marked:
+        statuses[index] = Status.PENDING.value
+    return statuses
+
+
+def _are_odd(rows: Rows, results: list[str], nil: list[int]) -> bool:
+    totals = [sum(map(int, re.findall(r"\d{1,4}", text))) for text in sample_of(results) if text != "0-0"]
+    high = bool(totals) and median(totals) >= _NEVER_GOALLESS
+    return high or bool(_marked_alike(rows, nil) or _at_an_end(nil, len(results)))
+
+
+def _at_an_end(nil: list[int], count: int) -> list[int]:
+    """Those in a run at the top or the foot of the table, if it is too long for chance."""
+    top = [index for at, index in enumerate(nil) if index == at]
+    foot = [index for at, index in enumerate(nil) if index == count - len(nil) + at]
+    return max(top, foot, key=len) if max(len(top), len(foot)) > 3 else []
+
+
+def _marked_alike(rows: Rows, nil: list[int]) -> list[int]:
+    """Those that have a word which no other row has, in a column of few words."""
+    columns = rows.columns
+    for at in columns.profile.holding(columns.free()[:60], Holds.TEXT, Holds.FLAGS):
+        if len(columns.profile.names(at)) < 6:
+            cells = rows.table.column(at)
+            counts, every = Counter(cells[index] for index in nil), Counter(cells)
+            own = {word for word, count in counts.items() if count == every[word] > 2}
+            if own:
+                return [index for index in nil if cells[index] in own]
+    return []
 
 
 def is_to_come(judge: Judge, status: str) -> bool:

@@ -71,6 +71,12 @@ def _winner_cells(rows: Rows, first: list[str], second: list[str]) -> list[str]:
     """A winner may be given by the number or code that another column gives their side."""
     columns, cells = rows.columns, rows.cells("winner", " / ")
     profile, at = columns.profile, columns["winner"][0]
+    if (twin := _other_ticks(columns, at)) is not None:
+        ticks = zip(*map(rows.table.column, sorted((at, twin), key=partial(is_second, columns))), strict=True)
+        return [
+            "draw" if own and other else "side 1" if own else "side 2" if other else ""
+            for own, other in ticks
+        ]
     if len(set(columns.cells(at))) < 4 or profile.repeats(at, columns["side1"] + columns["side2"]):
         return cells
     ids = columns.free(lambda one: bool(one.side or one.numbers) and one.score_rank is None)[:20]
@@ -85,6 +91,17 @@ def _winner_cells(rows: Rows, first: list[str], second: list[str]) -> list[str]:
                 )
             ]
     return cells
+
+
+def _other_ticks(columns: Columns, at: int) -> int | None:
+    """Where each side has a column that is ticked when it won, and else blank: the other side's."""
+    if len(columns.profile.names(at)) != 1 or not (columns.headings[at].side or columns.headings[at].numbers):
+        return None
+    alike = columns.free(
+        lambda one: one.topics == columns.headings[at].topics and bool(one.side or one.numbers)
+    )
+    ticked = [one for one in alike if columns.profile.names(one) == columns.profile.names(at)]
+    return next((one for one in ticked if is_second(columns, one) != is_second(columns, at)), None)
 
 
 def first_always_wins(judge: Judge, results: Sequence[str]) -> bool:
@@ -136,6 +153,19 @@ def _zero_and_one(rows: Rows) -> dict[str, int]:
     marks = {cell.removesuffix(".0") for cell in rows.columns.cells(at)}
     if rows.choices.values in ("0-first", "1-first"):
         return {"0": 1, "1": 2} if rows.choices.values == "0-first" else {"0": 2, "1": 1}
+    alone = not any(name in rows.columns for name in ("result", "score1")) and not rows.columns.outcomes
+    if marks == {"0", "1", "2"} and alone and not rows.columns.headings[at].says("winner"):
+        meanings = {
+            "The side that won, or 0 for a draw": "1 2 0",
+            "The first side's points: 2 for a win": "2 0 1",
+        }
+        offers = [
+            Offer(label, {"outcomes": dict(zip(words.split(), ("first", "second", "draw"), strict=True))})
+            for label, words in meanings.items()
+        ]
+        raise Question(
+            Doubt.WINNER, f"What do 0, 1 and 2 in {rows.table.title(at)} mean?", "outcomes", offers
+        )
     if (
         "0" in marks
         and marks <= {"0", "1"}

@@ -22,6 +22,7 @@ from skilldesk.importing.layouts.pair_statuses import (
     in_plain_words,
     is_to_come,
     statuses_of,
+    with_placeholders,
     with_status,
     with_unscored,
 )
@@ -86,7 +87,7 @@ def _read(rows: Rows) -> Iterable[NewMatch]:
     told = winners_told(rows, judge, *texts)
     read = _reader(rows, judge, score_views(rows, judge, results, told), first_always_wins(judge, results))
     statuses = with_unscored(rows, statuses_of(rows, judge, results), results, sides)
-    extras = statuses, rows.cells("sport"), rows.cells("rated")
+    extras = with_placeholders(rows, statuses, results), rows.cells("sport"), rows.cells("rated")
     homes = _homes(rows, judge)
     for index, home in marked.items():
         homes[index] = home
