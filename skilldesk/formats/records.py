@@ -3,14 +3,15 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from itertools import combinations
 from typing import Any
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.progress import Tick
+from skilldesk.formats.references import Cells, with_names
 from skilldesk.formats.sheet import ROWS_PER_TICK, Sheet, check_cells, check_shape, trimmed
 
 Record = dict[str, Any]
-Cells = dict[str, str]
 
 _HOLDER = re.compile(r"match|game|result|fixture|round|event|race|week|season|group|stage|session", re.I)
 """Keys under which the records of matches, or their rounds, are listed."""
@@ -24,6 +25,7 @@ _SPREAD = re.compile(
 _LONGEST_SPREAD = 8
 """Only a short list of sides or scores within a record is spread over columns."""
 _SHORT_KEYS = {"p": "penalties", "et": "extra time"}
+_SCORE = re.compile(r"\d{1,3} ?[-–] ?\d{1,3}|\d{1,3} ?: ?\d")
 _SPACE = re.compile(r"\s*")
 
 
@@ -43,6 +45,7 @@ def read_records(text: str, tick: Tick) -> list[Sheet]:
         raise InputError("The JSON is nested too deeply.") from None
     if not tables:
         raise InputError("This JSON is not an export of SkillDesk, and has no list of records.")
+    with_names(tables)
     return [
         _sheet(" ".join(path) or "records" if len(tables) > 1 else "", rows) for path, rows in tables.items()
     ]
@@ -108,15 +111,54 @@ def _rows(value: Any, path: tuple[str, ...], above: Cells) -> Iterator[tuple[tup
 def _holders(records: list[Record]) -> list[str]:
     """The keys under which these records list others. A match has its sides, and its lists are its own."""
     sample = records[:: len(records) // 200 + 1]
-    if sum(bool(_SIDE.match(key)) for key in {key for one in sample for key in one}) > 1:
+    if _names_sides(sample):
         return []
-    found = {
-        key: None
-        for one in sample
-        for key, inner in one.items()
-        if (listed := _records_in(inner)) and (_HOLDER.search(key) or len(listed) > _LONGEST_SPREAD)
-    }
-    return list(found)
+    lists: dict[str, list[list[Record]]] = {}
+    for one in sample:
+        for key, inner in one.items():
+            if listed := _records_in(inner):
+                lists.setdefault(key, []).append([record for _, record in listed[:50]])
+    scored = bool(lists) and _have_scores(sample)
+
+    def holds(key: str) -> bool:
+        inner = [record for listed in lists[key] for record in listed][:400]
+        if _HOLDER.search(key) or (not scored and max(map(len, lists[key])) > _LONGEST_SPREAD):
+            return True
+        opposed = not _SPREAD.search(key) and (_names_sides(inner) or _share_names(inner))
+        return opposed and (_have_scores(inner) or not (scored or _share_names(sample)))
+
+    return list(filter(holds, lists))
+
+
+def _names_sides(records: list[Record]) -> bool:
+    return sum(bool(_SIDE.match(key)) for key in {key for one in records for key in one}) > 1
+
+
+def _columns(records: list[Record]) -> dict[str, list[str]]:
+    keys = [key for key, value in records[0].items() if not isinstance(value, list | dict)][:40]
+    return {key: [str(one.get(key) or "").strip() for one in records] for key in keys}
+
+
+def _share_names(records: list[Record]) -> bool:
+    """Whether two keys have the same words, though never in one record, as the sides of matches do."""
+    texts = [cells for cells in _columns(records).values() if all(cell[:1].isalpha() for cell in cells[:3])]
+    return any(
+        len(set(one) & set(other)) > 1 and not any(a == b != "" for a, b in zip(one, other, strict=True))
+        for one, other in combinations(texts, 2)
+    )
+
+
+def _have_scores(records: list[Record]) -> bool:
+    """Whether they have a score in one text, or small numbers under two keys that begin or end alike."""
+    columns = {key: list(filter(None, cells)) for key, cells in _columns(records).items() if any(cells)}
+    counts = [
+        key.lower()
+        for key, cells in columns.items()
+        if all(cell.isdecimal() and len(cell) < 4 for cell in cells) and not key.lower().endswith("id")
+    ]
+    alike = (one[:4] == other[:4] or one[-4:] == other[-4:] for one, other in combinations(counts, 2))
+    whole = (sum(map(bool, map(_SCORE.fullmatch, cells))) * 2 > len(cells) for cells in columns.values())
+    return any(alike) or any(whole)
 
 
 def _cells(title: str, value: Any) -> Cells:
@@ -148,11 +190,13 @@ def _in_words(value: Any) -> str:
 
 
 def _text(value: Any) -> str:
-    """A pair of numbers is a score, a list of pairs is sets, and a list of names is partners."""
+    """A pair of numbers is a score, a year and two more a date, a list of pairs sets, and names partners."""
     if isinstance(value, list):
         texts = list(map(_text, value))
         if any(isinstance(one, list) for one in value):
             return " ".join(texts)
+        if re.fullmatch(r"(?:19|20)\d\d-\d\d?-\d\d?", date := "-".join(texts)):
+            return date
         if all(re.fullmatch(r"[\d.]*", text) for text in texts):
             return ("-" if len(texts) == 2 else ", ").join(filter(None, texts))
         return (" " if all(re.match(r"\d+[-:]\d", text) for text in texts) else " / ").join(texts)

@@ -23,12 +23,27 @@ ROUNDS = {
         for week, home in ((1, "Owls"), (3, "Bees"))
     ],
 }
+ROSTER = [{"id": number, "name": name} for number, name in enumerate(("Ada", "Bo", "Cal", "Dee"), 1)]
+BY_ID = [{"player1Id": 1, "player2Id": 2, "score1": 3, "score2": 1, "played": [2024, 3, 14]}]
+TEAMS_BY_ID = [{"teamA": [1, 4], "teamB": [2, 3], "scoreA": 3, "scoreB": 4, "winner": 2}]
+JORNADAS = [
+    {"jornada": 1, "partidos": [{"local": "Owls", "visitante": "Elks", "resultado": "2 - 1"}]},
+    {"jornada": 2, "partidos": [{"local": "Elks", "visitante": "Owls", "resultado": "0 - 3"}]},
+]
+WITH_GOALS = [
+    {"local": "Owls", "visitante": "Elks", "golesLocal": 9, "golesVisitante": 0}
+    | {"tantos": [{"minuto": minute} for minute in range(9)]}
+]
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
         (json.dumps(FLAT), PLAIN),
+        (json.dumps({"players": ROSTER, "matches": BY_ID}), ["2024-03-14 Ada > Bo 3-1"]),
+        (json.dumps({"players": ROSTER, "matches": TEAMS_BY_ID}), ["Ada/Dee < Bo/Cal 3-4"]),
+        (json.dumps(JORNADAS), ["1: Owls* > Elks 2-1", "2: Elks* < Owls 0-3"]),
+        (json.dumps(WITH_GOALS), ["Owls* > Elks 9-0"]),
         (json.dumps({"version": 2, "data": {"matches": FLAT}, "players": [{"name": "Ada"}]}), PLAIN),
         (json.dumps({"a7": FLAT[0], "b9": FLAT[1]}), PLAIN),
         ("\n".join(map(json.dumps, FLAT)), PLAIN),

@@ -1,0 +1,62 @@
+"""JSON records that give their players by id, beside a list that names each id."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+Cells = dict[str, str]
+
+_OF_PLAYERS = re.compile(r"player|team|side|winner|loser|home|away|white|black|opponent|^p_?\d", re.I)
+_OF_RESULTS = re.compile(r"score|goal|point|set|game|elo|rating|rank|wins|count", re.I)
+_ROSTER = re.compile(r"player|team|user|participant|member|club", re.I)
+_NAME = re.compile(r"(?:full|display|user|nick|player|team)?[ _]?(?:name|nom|nome|nombre|naam|navn)", re.I)
+_ID_WORD = re.compile(r"(?:[ _]ids?|(?<=[a-z\d])(?:Id|ID)s?)$")
+_JOINT = re.compile(r" / |, ")
+
+
+def with_names(tables: Mapping[tuple[str, ...], list[Cells]]) -> None:
+    """Puts names in place of ids. A column changes only if a single list has all its ids."""
+    rosters = {path: names for path, rows in tables.items() if (names := _names_by_id(rows))}
+    for path, rows in tables.items():
+        others = {key: names for key, names in rosters.items() if key != path}
+        for title in {title: None for row in rows for title in row} if others else ():
+            cells = {row.get(title, "") for row in rows} - {""}
+            fitting = [names for key, names in others.items() if _refers(title, cells, key, names)]
+            if len(fitting) == 1:
+                named = {
+                    cell: " / ".join(map(fitting[0].__getitem__, _ids(cell, fitting[0]))) for cell in cells
+                }
+                bare = _ID_WORD.sub("", title)
+                bare = title if any(bare in row for row in rows) else bare
+                rows[:] = [_renamed(row, title, bare, named) for row in rows]
+
+
+def _renamed(row: Cells, title: str, bare: str, named: Cells) -> Cells:
+    return dict((bare, named.get(cell, "")) if key == title else (key, cell) for key, cell in row.items())
+
+
+def _names_by_id(rows: Sequence[Cells]) -> Cells:
+    """Empty unless every record has an id and a name of its own, since namesakes must stay apart."""
+    title = next(filter(_NAME.fullmatch, rows[0]), "")
+    names = {row.get("id", ""): row.get(title, "") for row in rows}
+    distinct = len(set(map(str.casefold, names.values()))) == len(rows) > 1
+    return names if distinct and all(names) and all(names.values()) else {}
+
+
+def _ids(cell: str, names: Cells) -> list[str]:
+    """Two numbers in a list were joined by a dash."""
+    return (
+        [cell] if cell in names else cell.split("-") if re.fullmatch(r"\d+-\d+", cell) else _JOINT.split(cell)
+    )
+
+
+def _refers(title: str, cells: set[str], path: tuple[str, ...], names: Cells) -> bool:
+    ids = {one for cell in cells for one in _ids(cell, names)}
+    if not ids or not ids <= names.keys() or title == "id":
+        return False
+    if not all(map(str.isdecimal, ids)):
+        return True
+    # Small numbers are also scores, and a winner of 1 or 2 may be the first or the second side.
+    headed = _OF_PLAYERS.search(title) and not _OF_RESULTS.search(title)
+    return bool(
+        headed and _ROSTER.search(path[-1]) and (_ID_WORD.search(title) or not ids <= {"0", "1", "2"})
+    )
