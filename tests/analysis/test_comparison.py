@@ -143,7 +143,7 @@ def test_a_real_difference_is_named_and_the_answer_repeats(archive):
         ((1.0, 1.2), "cannot show which is the more evenly matched: luck could explain any difference."),
         ((1.0, 1.3), "more in B than in A: the gap is too large to be luck."),
         # The same gap, once it is the largest of many.
-        ((1.0, 1.3, *[1.15] * 6), "raises the bar, as luck parts some pair among so many."),
+        ((1.0, 1.3, *[1.15] * 6), "among 8 groups luck alone can part one pair."),
         (
             (1.0, 1.1, 2.0, 2.1),
             "more in D and C than in A and B; the results cannot show any other difference.",

@@ -181,6 +181,15 @@ def test_a_table_sorts_and_copies_text_as_text(qtbot):
     assert (view.current_row(), view.currentIndex().row()) == (0, 2)
 
 
+def test_a_wide_table_gives_no_room_to_its_row_numbers(qtbot):
+    view = TableView("Rows")
+    qtbot.addWidget(view)
+    view.resize(1000, 200)
+    view.show()
+    view.show_table(Table([Column("row", "Row", "d"), Column("text", "Match")], [(1, "Ann beat Bob")]))
+    assert view.columnWidth(0) < 100 < 800 < view.columnWidth(1)
+
+
 def test_a_table_sorts_from_its_menu(qtbot):
     view = TableView("Names")
     qtbot.addWidget(view)

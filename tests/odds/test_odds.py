@@ -137,3 +137,10 @@ def test_the_command(archive, run):
     assert first["title"] == pytest.approx(first["places"][0])
     assert first["points_now"] < first["points"] < first["points_now"] + 21
     assert {"Expected", "8th", "draw"} <= set(run(*options, "--places", "--next").stdout.split())
+
+
+def test_a_final_that_ended_level_says_why_the_title_is_open(archive):
+    archive.add("A v B 3-3", event="Cup", sport="football", round="Final")
+    assert archive.odds(seasons=200).notes[-1].endswith("no shoot-out or replay recorded: Final.")
+    archive.correct_match(1, result="3-2")
+    assert archive.odds(seasons=200).notes[-1] == "Nothing is left to play."

@@ -32,9 +32,9 @@ def summary(groups: Sequence[Distribution]) -> str:
         cannot = "The results cannot show which is the more evenly matched"
         if apart := _ranges_apart(groups):
             raised = (
-                f"comparing {len(groups):,} groups raises the bar, as luck parts some pair among so many"
+                f"among {len(groups):,} groups luck alone can part one pair"
                 if len(groups) > 2
-                else "the gap falls just short of the bar for ruling luck out"
+                else "the gap is just too small to rule luck out"
             )
             both = f"{apart[0].name} and {apart[1].name}"
             return f"{cannot}. The ranges of {both} do not overlap, but {raised}."
@@ -51,7 +51,7 @@ def summary(groups: Sequence[Distribution]) -> str:
     claim = f"Skills really differ more in {listed(wide, most=4)} than in {listed(narrow[::-1], most=4)}"
     if len(groups) == 2:
         return f"{claim}: the gap is too large to be luck."
-    doubted = " Other ranges do not overlap, but so many comparisons raise the bar." * bool(
+    doubted = " Other ranges do not overlap, but among so many that may be luck." * bool(
         (_apart(groups) & ~surely).any()
     )
     if others := int(surely.sum()) - len(wide) * len(narrow):

@@ -156,7 +156,9 @@ class Outlook:
         notes = [f"No chance of the title is given. {rest.no_title}"] if rest.no_title else []
         notes += rest.notes
         if not rest.days:
-            return [*notes, "Nothing is left to play."]
+            level = [tie.round for tie in rest.ties if tie.winner is None and not tie.lead]
+            unsettled = f" Level, with no shoot-out or replay recorded: {listed(level)}."
+            return [*notes, "Nothing is left to play." + unsettled * bool(level)]
         if not fit:
             notes.append("There is no result in this sport yet, so everyone starts equal.")
         else:

@@ -39,8 +39,8 @@ _ALL_TICKED, _LATEST_TICKED = 24, 8
 """Up to so many groups all are ticked at first; of more, only the latest few."""
 _TELLING = 30
 """Groups with fewer matches show little, so they are ticked last."""
-_FEWEST_GAMES_EACH = 3
-"""A knockout gives about two, and says nothing about the spread."""
+_FEWEST_GAMES_EACH = 6
+"""A knockout gives about two and a cup with groups about four, which say little about the spread."""
 _SECONDS_BETWEEN_VIEWS = 1.0
 
 
@@ -61,12 +61,12 @@ class _Offer:
         return {part.name for part in best[-_LATEST_TICKED:]}
 
     @property
-    def is_thin(self) -> bool:
-        """Whether the groups ticked at first mostly give each player too few games to tell anything."""
+    def games_each(self) -> float:
+        """How many a player has in a typical one of the groups ticked at first."""
         ticked = self.suggested
         seats = [self.snapshot.games.take(part.rows).member for part in self.parts if part.name in ticked]
         each = [len(one) / max(int(np.count_nonzero(np.bincount(one))), 1) for one in seats]
-        return bool(each and np.median(each) < _FEWEST_GAMES_EACH)
+        return float(np.median(each)) if each else np.inf
 
 
 class Competitions(QWidget):
@@ -274,15 +274,15 @@ def _bandwidth(text: str) -> float | Theorem | None:
 
 
 def _offer(archive: Archive, selection: Selection, by: str | None, tick: Tick) -> _Offer:
-    """With no grouping chosen: events, or years for one long event or for many knockouts."""
+    """With no grouping chosen: events, or years for one long event or for many short ones."""
     snapshot = archive.snapshot(tick)
     if by == PERIOD:
         periods = archive.periods()
         return _Offer(snapshot, by, split(snapshot, selection, periods=periods) if periods else [], periods)
     offer = _Offer(snapshot, by or "event", split(snapshot, selection, by or "event"))
-    if by is None and (len(offer.parts) == 1 or offer.is_thin):
+    if by is None and (len(offer.parts) == 1 or offer.games_each < _FEWEST_GAMES_EACH):
         years = _Offer(snapshot, "year", split(snapshot, selection, "year"))
-        if len(years.parts) > 2 and (len(offer.parts) == 1 or not years.is_thin):
+        if len(years.parts) > 2 and (len(offer.parts) == 1 or years.games_each >= 1.5 * offer.games_each):
             return years
     return offer
 

@@ -268,17 +268,18 @@ class TableView(QTableView):
             return
         text_width = sum(width for width, stretches in zip(widths, stretchy, strict=True) if stretches)
         spare = self.viewport().width() - sum(widths)
-        # In a wide window all columns share the room, so that a name stays near its numbers.
-        each = max(spare - max(text_width, _MOST_SLACK), 0) // max(stretchy.count(False), 1)
-        scale = 1 + (spare - each * stretchy.count(False)) / max(text_width, 1)
+        # In a wide window the numbers after a name share the room, so that it stays near them.
+        leading = int(any(stretchy) and self.table.columns[0].number_format is not None)
+        sharing = stretchy[leading:].count(False)
+        each = max(spare - max(text_width, _MOST_SLACK), 0) // max(sharing, 1)
+        scale = 1 + (spare - each * sharing) / max(text_width, 1)
         if scale < TIGHTEST and self.horizontalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff:
             scale = 1
         texts = [width for width, stretches in zip(widths, stretchy, strict=True) if stretches]
         widest = _widest(texts, text_width * scale)
         for section, (width, stretches) in enumerate(zip(widths, stretchy, strict=True)):
-            self.setColumnWidth(
-                section, int(min(width * max(scale, 1), widest)) if stretches else width + each
-            )
+            fixed = width + each * (section >= leading)
+            self.setColumnWidth(section, int(min(width * max(scale, 1), widest)) if stretches else fixed)
         self.updateGeometries()
 
     def _offer_sorting(self) -> None:
