@@ -27,3 +27,16 @@ def run():
             inside.append(found.low <= spread <= found.high)
         share = np.mean(inside)
         yield Row(name, f"{share:.1%} of {TRIALS}", "87 to 93%", 0.87 <= share <= 0.93)
+    between, whole = np.mean([_on_a_settled_ladder(trial) for trial in range(TRIALS // 3)], axis=0)
+    measured = f"{between:.1%} of {TRIALS // 3}; that of the whole field {whole:.1%}"
+    yield Row("A ladder in rough order of skill: the spread between opponents", measured, "", None)
+
+
+def _on_a_settled_ladder(trial):
+    """Whether the interval holds the spread between opponents, and that of the field."""
+    spread, rng = SPREADS[trial % len(SPREADS)], np.random.default_rng(FIRST_SEED + trial)
+    skill = rng.standard_normal(200)
+    skill = spread * skill[np.argsort(skill + rng.standard_normal(200))]
+    games = simulate(200, 2000, shape=skill, schedule="ladder", seed=FIRST_SEED + trial).games
+    found, gaps = population(games.compact()), np.diff(skill[games.member].reshape(-1, 2))
+    return [found.low <= truth <= found.high for truth in (gaps.std() / np.sqrt(2), spread)]

@@ -125,7 +125,7 @@ def test_a_real_difference_is_named_and_the_answer_repeats(archive):
     add_league(archive, "Lopsided", spread=2)
     shares = []
     found, again = archive.distribution("event", tick=shares.append), archive.distribution("event")
-    assert found.summary.startswith("Skills really differ more in Lopsided than in Close")
+    assert found.summary.startswith("Opponents really differ more in Lopsided than in Close")
     assert [group.score_low for group in found.groups] == [group.score_low for group in again.groups]
     assert 0 <= min(shares) <= max(shares) <= 1
 

@@ -48,7 +48,8 @@ def summary(groups: Sequence[Distribution]) -> str:
     blocks = [(surely[:, row].all(axis=1), row) for row in np.unique(surely, axis=0) if row.any()]
     above, below = max(blocks, key=lambda block: block[0].sum() * block[1].sum())
     wide, narrow = ([groups[at].name for at in np.flatnonzero(side)] for side in (above, below))
-    claim = f"Skills really differ more in {listed(wide, most=4)} than in {listed(narrow[::-1], most=4)}"
+    # Where like is matched with like, as in divisions, results show only the gaps between opponents.
+    claim = f"Opponents really differ more in {listed(wide, most=4)} than in {listed(narrow[::-1], most=4)}"
     if len(groups) == 2:
         return f"{claim}: the gap is too large to be luck."
     doubted = " Other ranges do not overlap, but among so many that may be luck." * bool(
@@ -81,9 +82,9 @@ def _alone(group: Distribution) -> str:
     if not group.spread_low:
         return "The results cannot show that these players differ in skill: luck alone could explain them."
     if group.deviance is not None and group.deviance[0] <= _bar(1):
-        return "These players probably differ in skill, but the results are too few to rule luck out."
+        return "Opponents probably differ in skill, but the results are too few to rule luck out."
     return (
-        f"These players really differ in skill: the better of two wins about {group.better_wins:.0%} of "
+        f"Opponents really differ in skill: the better of two wins about {group.better_wins:.0%} of "
         "decided games."
     )
 

@@ -128,7 +128,9 @@ class Competitions(QWidget):
         luck_help = (
             "Luck makes equal players look unequal. It can be taken out of the curves (the densities)."
         )
-        self._drawing = panel(row(captioned("&Draw", self.density, luck_help), self.stack, self._kernel_form))
+        self._drawing = panel(
+            row(captioned("Curves &drawn", self.density, luck_help), self.stack, self._kernel_form)
+        )
         right = column(row(self._drawing, None, self.again), self.body)
         right.setStretch(1, 1)
         self.setLayout(row(left, right))

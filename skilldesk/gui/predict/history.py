@@ -124,7 +124,9 @@ class HistoryPanel(QWidget):
     def _show(self, found: RatingHistory) -> None:
         self.found = found
         self.plot.show_chart(history_chart(found))
-        if (table := peaks_table(found).without("rank", "now")) != self.peaks.table:
+        # With few matches nobody is surely ahead, and a column of negative leads would only puzzle.
+        unled = ["lead"] * all(one.lead <= 0 for one in found.peaks[:1])
+        if (table := peaks_table(found).without("rank", "now", *unled)) != self.peaks.table:
             self.peaks.show_table(table)
             self.heading.setText(table.title)
         self.body.show_content()
