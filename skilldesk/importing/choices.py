@@ -52,6 +52,9 @@ FIELDS = {
 }
 """What a column can hold. A field may have several columns: partners, sets, or the parts of a date."""
 
+MOST_OFFERS = 9
+"""A digit picks each."""
+
 Meaning = Literal["played", "pending", "walkover", "retired", "void"]
 Won = Literal["first", "second", "draw"]
 Correction = Literal["apply", "add", "skip"]
@@ -231,11 +234,17 @@ class Question(InputError):
     ) -> None:
         self.kind, self.text, self.offers, self.samples = kind, text, tuple(offers), tuple(samples)
         shown = [f"\n{sample}" for sample in samples]
-        if offers and (samples or any(offer.samples for offer in offers)):
+        if offers and (
+            samples or any(offer.samples for offer in offers) or (len(offers) > 3 and _compound(offers))
+        ):
             super().__init__(Message(text, *shown, *chain.from_iterable(map(_shown, offers))), field=field)
         else:
             hint = Hint(" Pass ", *(how or alternatives(offer.changes for offer in offers)), ".")
             super().__init__(Message(text, hint, *shown), field=field)
+
+
+def _compound(offers: Sequence[Offer]) -> bool:
+    return any(len(offer.changes) > 1 for offer in offers)
 
 
 def _shown(offer: Offer) -> list[str | Hint]:

@@ -13,7 +13,7 @@ from skilldesk.domain.progress import Tick, no_tick
 from skilldesk.importing.amendments import amendments
 from skilldesk.importing.by_content import by_content
 from skilldesk.importing.checks import cross_check
-from skilldesk.importing.choices import Choices, Doubt, Offer, Question
+from skilldesk.importing.choices import MOST_OFFERS, Choices, Doubt, Offer, Question
 from skilldesk.importing.known import Known
 from skilldesk.importing.layouts import LAYOUTS
 from skilldesk.importing.layouts.layout import Layout
@@ -37,14 +37,8 @@ from skilldesk.importing.trials import Trials
 
 _MOST_TRIALS = 32
 """For each layout, by headings and by contents, so that one false trail cannot use up all the trials."""
-_MOST_OFFERS = 6
-_MOST_DIGITS = 9
+_MOST_READINGS = 6
 _FURTHER = 4
-_FOLDED = {
-    "dates": "dates",
-    "unscored": "rows without a true score",
-    "fill_down": "a date or label that stands once",
-}
 _OF_TWO_SIDES = ("export", "crosstable", "swiss", "counts", "pairs")
 _SWAPPED = {"side1": "side2", "score1": "score2", "shootout1": "shootout2"}
 
@@ -239,7 +233,7 @@ def _question(trials: Trials, choices: Choices, rivals: Sequence[Reading]) -> In
     rivals = [one for at, one in enumerate(rivals) if at < 3 or one.weight < rivals[0].weight + MARGIN + 2]
     if not (offers := _offers(trials, choices, rivals)):
         return _last_resort(trials, choices)
-    offers = [*offers, *log][:_MOST_DIGITS]
+    offers = [*offers, *log][:MOST_OFFERS]
     doubts = next(filter(None, (one.doubts for one in rivals)), ["The table can be read in several ways."])
     ask = "" if doubts[0].endswith("?") else " Which is right?" if len(offers) > 1 else " Is this right?"
     same_sides = len({frozenset(one.matches[0].sides) for one in rivals if one.matches}) == 1 and not log
@@ -262,26 +256,12 @@ def _has_true_sides(reading: Reading, trials: Trials) -> bool:
 
 def _offers(trials: Trials, choices: Choices, rivals: Sequence[Reading], own: bool = False) -> list[Offer]:
     """`own` says that they answer a layout's own question, and so have its labels."""
-    pinned = (_pinned(trials, choices, one, own) for one in rivals[: 2 * _MOST_OFFERS])
-    tried = list(islice(filter(None, pinned), _MOST_OFFERS))
-    offers = [
+    pinned = (_pinned(trials, choices, one, own) for one in rivals[: 2 * _MOST_READINGS])
+    tried = list(islice(filter(None, pinned), _MOST_READINGS))
+    return [
         Offer(one.proposal.label if own else label_of(one, trials.table), changes, samples)
         for (changes, one), samples in zip(tried, telling_rows([one for _, one in tried]), strict=True)
     ]
-    waiting = tried[0][1].waiting if tried else None
-    if not waiting or waiting.field not in _FOLDED:
-        return offers
-    # The likeliest reading comes with each answer to the next question, so that one key settles both.
-    first, *others = offers
-    both = [
-        Offer(
-            f"{first.label}; {_FOLDED[waiting.field]}: {one.label.lower()}",
-            {**first.changes, **one.changes},
-            first.samples,
-        )
-        for one in waiting.offers
-    ]
-    return both + others
 
 
 def _as_log(trials: Trials, choices: Choices) -> list[Offer]:

@@ -19,6 +19,7 @@ from skilldesk.importing.changes import Changes
 from skilldesk.importing.choices import Choices, Doubt, Fault, HeldBack, Offer, Question
 from skilldesk.importing.deciding import decide, holds_results
 from skilldesk.importing.entry_lines import lines_in, read_lines
+from skilldesk.importing.follow_ups import with_follow_ups
 from skilldesk.importing.known import Known
 from skilldesk.importing.ledger import keep_the_rest
 from skilldesk.importing.naming import file_event
@@ -52,7 +53,7 @@ def make_plan(database: Database, sources: Sequence[Source], names: Mapping[str,
     history = History(known)
     for done, source in enumerate(in_reading_order(sources)):
         progress = stage(tick, done / len(sources), (done + 1) / len(sources))
-        part = Part(source)
+        part, sheets = Part(source), list[Sheet]()
         try:
             sheets, digest = source.read(stage(progress, 0, 0.3))
             part.sheet, part.sheets = sheets[0].name, [sheet.name for sheet in sheets]
@@ -63,7 +64,7 @@ def make_plan(database: Database, sources: Sequence[Source], names: Mapping[str,
             ]
             chosen = _chosen(sheets, with_results, source.choices)
         except InputError as error:
-            part.problem = error
+            part.problem = _in_one_question(error, part, sheets, known, progress)
             parts.append(part)
             continue
         for count, sheet in enumerate(chosen):
@@ -79,9 +80,32 @@ def make_plan(database: Database, sources: Sequence[Source], names: Mapping[str,
                 )
                 _plan(part, sheet, digest, known, history, share)
             except InputError as error:
-                part.problem, part.matches, part.held_back = error, [], []
-                part.changes = Changes()
+                part.problem = _in_one_question(error, part, [sheet], known, progress)
+                part.matches, part.held_back, part.changes = [], [], Changes()
     return Plan(tuple(sources), dict(names), parts, known.roster, known.version)
+
+
+def _in_one_question(
+    error: InputError, part: Part, sheets: list[Sheet], known: Known, tick: Tick
+) -> InputError:
+    if not isinstance(error, Question):
+        return error
+
+    def asked_after(changes: Mapping[str, Any]) -> Question | None:
+        source = part.source.choosing(**changes)
+        named = [one for one in sheets if one.name in changes.get("sheets", [one.name])]
+        try:
+            tables = [with_its_header(table_in(one, source.choices), source.choices) for one in named]
+            # An answer about columns holds for all the sheets that are read.
+            for table in tables if len({one.signature for one in tables}) == 1 else ():
+                choices = _with_remembered(Part(source), table, known)
+                layout, columns, answered = decide(table, choices, known, part.event, stage(tick, 0, 0))
+                list(layout.read(Rows(columns, answered, known, part.event, stage(tick, 0, 0), layout.exact)))
+        except InputError as further:
+            return further if isinstance(further, Question) else None
+        return None
+
+    return with_follow_ups(error, asked_after, sum(len(one.rows) for one in sheets))
 
 
 def _other_sheets(sheets: list[Sheet], chosen: list[Sheet], choices: Choices) -> list[str]:

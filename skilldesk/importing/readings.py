@@ -76,8 +76,6 @@ class Reading:
     problem: InputError | None = None
     findings: tuple[Penalty, ...] = ()
     """Those of the cross-checks."""
-    waiting: Question | None = None
-    """What would be asked next. The trial assumed its first answer."""
 
     @property
     def weight(self) -> float:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from skilldesk.domain.errors import ImplausibleError, InputError
 from skilldesk.domain.imported import Catalogue
 from skilldesk.domain.matches import NO_PARTICULARS, Lineups, NewMatch
-from skilldesk.domain.messages import Message, Option, aside
+from skilldesk.domain.messages import Message, Option, alternatives, aside
 from skilldesk.domain.names import checked_name, tidy
 from skilldesk.domain.progress import Tick
 from skilldesk.domain.results import Result
@@ -33,6 +33,8 @@ from skilldesk.importing.table import DITTOS, FileTable, filled_down
 
 T = TypeVar("T")
 
+_FEW = 20
+"""One row in so many."""
 _FILLED_DOWN = ("date", "event", "season", "round", "match")
 
 
@@ -42,6 +44,12 @@ class MangledError(InputError):
     def __init__(self, message: str, field: str, likely: Sequence[str]) -> None:
         super().__init__(message, field=field)
         self.likely = likely
+
+
+class _DoubtfulError(InputError):
+    def __init__(self, message: str, offers: Sequence[Offer]) -> None:
+        super().__init__(message)
+        self.offers = offers
 
 
 def in_order(cells: Sequence[str]) -> str:
@@ -235,6 +243,14 @@ class Rows:
             self.hold(faulty)
         return faulty is not None
 
+    def doubt(self, indexes: Sequence[int], question: Question, reason: str) -> None:
+        """A doubt about a few rows holds those back, and does not keep the rest of the file waiting."""
+        if len(indexes) * _FEW > len(self.table.rows):
+            raise question
+        hint = aside(*alternatives(offer.changes for offer in question.offers))
+        for index in indexes:
+            self.faults.setdefault(index, _DoubtfulError(Message(reason, hint, "."), question.offers))
+
     def hold(self, index: int, error: InputError | None = None, at: int | None = None) -> None:
         error = error or self.faults[index]
         line, sheet = self.table.lines[index], self.table.sheet.name
@@ -244,6 +260,8 @@ class Rows:
         if isinstance(error, MangledError) and column:
             kind = Fault.MANGLED
             offers = [Offer(text, {"mends": {(sheet, line, column): text}}) for text in error.likely]
+        if isinstance(error, _DoubtfulError):
+            offers = list(error.offers)
         if isinstance(error, ImplausibleError):
             kind, hint = Fault.IMPOSSIBLE, aside(Option("accept_scores", True))
             reason = Message(reason, " If it is right, accept impossible scores", hint, ".")

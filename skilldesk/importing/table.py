@@ -117,7 +117,8 @@ def table_in(sheet: Sheet, choices: Choices) -> FileTable:
     for title, part_of, at in () if sheet.header else parts_of_cells(table.header, table.samples):
         cells = list(map(cache(part_of), table.column(at)))
         table = _with_column(table, title, cells) if title else _with_cells(table, at, cells)
-    if choices.own and not any(heading(text).is_name and heading(text).side == "home" for text in header):
+    named = [one for one in map(heading, header) if one.is_name and not one.says("opponent")]
+    if choices.own and not {"home", "second"} <= {one.side for one in named}:
         table = _with_column(table, "Our player", [choices.own] * len(table.rows))
     if choices.opponent:
         table = _with_column(table, "Opponent", [choices.opponent] * len(table.rows))

@@ -65,7 +65,6 @@ class Trials:
         """Raises a `Question` that is `OF_THE_READING`, and assumes the first answer to any other."""
         layout = LAYOUTS[proposal.layout]
         assumed: list[Mapping[str, Any]] = []
-        waiting = None
         while self._known:
             tried = columns.with_fields(columns.fields, None if layout.distinct else self._excerpt)
             rows = Rows(tried, choices, self._known, self._name, lambda _: self._tick(0), layout.exact)
@@ -76,7 +75,6 @@ class Trials:
                     raise
                 if not question.offers or question.offers[0].changes in assumed:
                     return Reading(proposal, layout, columns.fields, problem=question)
-                waiting = waiting or question
                 assumed.append(changes := question.offers[0].changes)
                 choices = choices.changed(**changes)
                 columns = columns.with_fields({**columns.fields, **changes.get("columns", {})})
@@ -86,7 +84,7 @@ class Trials:
             held = {one.row: worded(one.reason) for one in rows.held_back}
             twice = {one.row: "A name appears twice." for one in matches if _has_a_name_twice(one.sides)}
             sound = [one for one in matches if one.row not in twice]
-            return Reading(proposal, layout, tried.fields, sound, held | twice, waiting=waiting)
+            return Reading(proposal, layout, tried.fields, sound, held | twice)
         return Reading(proposal, layout, columns.fields)
 
     @cached_property

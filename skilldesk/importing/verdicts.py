@@ -14,6 +14,7 @@ from skilldesk.importing.choices import Doubt, Offer, Question
 from skilldesk.importing.dating import date_in
 from skilldesk.importing.rows import MangledError, Rows
 from skilldesk.sports import SPORTS, Sport, Sports, is_result, read_result, recognise, sport_named, winner_of
+from skilldesk.sports.frames import Frames
 
 _AS_DATE = [
     re.compile(form)
@@ -163,6 +164,8 @@ def _hinted(rows: Rows, sample: Sequence[str]) -> str | None:
 
 def _unrecognised(sample: Sequence[str], fallback: str | None, sports: Sports) -> Sport:
     fitting = [sport for sport in sports.values() if readable(sport, sample) >= 0.5]
+    # Frames and legs can have any score, so they yield to a sport whose rules the scores follow.
+    fitting = [sport for sport in fitting if not isinstance(sport.notation, Frames)] or fitting
     if not fitting and fallback:
         return SPORTS[fallback]
     raise Question(

@@ -89,3 +89,21 @@ def test_numbered_scores_beside_visitors_first_are_offered_both_ways(archive, fi
     with pytest.raises(Question) as asked:
         archive.import_file(file("Gol1x,Gol2x,Deplasman,Ev", "2,1,Ada,Bo", "0,3,Cy,Ada", "1,1,Bo,Cy"))
     assert {offer.samples[0].words for offer in asked.value.offers} >= {"Ada beat Bo 2-1", "Bo beat Ada 2-1"}
+
+
+def test_a_few_doubtful_noughts_are_held_back_and_not_asked_about(archive, file):
+    rows = [f"Club {number},Club {number + 1},15,{number % 14}" for number in range(40)]
+    path = file("Home,Away,Home score,Away score", "Club 3,Club 9,0,0", *rows, "Club 1,Club 9,0,0")
+    report = archive.import_file(path)
+    assert (report.added, [one.row for one in report.held_back]) == (40, [2, 43])
+    archive.import_file(path, **report.held_back[0].offers[0].changes)
+    assert [one.status for one in archive.matches()].count("pending") == 2
+
+
+def test_one_answer_settles_a_doubt_and_those_that_follow_from_it(archive, file):
+    rows = ["07.01.2018,Ann,Bob,3-1", ",Cy,Bob,2-0", "08.01.2018,Bob,Cy,", ",Ann,Cy,1-0"]
+    path = file("Date,Winner,Loser,Score", *rows)
+    with pytest.raises(Question) as asked:
+        archive.import_file(path)
+    assert archive.import_file(path, **asked.value.offers[0].changes).added == 4
+    assert asked.value.offers[0].changes.keys() == {"unscored", "fill_down", "dates"}

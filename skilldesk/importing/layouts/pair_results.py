@@ -29,7 +29,11 @@ def judged_results(rows: Rows) -> tuple[Judge, list[str]]:
     results = _with_overtime(rows, _results(rows))
     in_words = [found[1] for cell in sample_of(rows.cells("winner")) if (found := _WON_BY.search(cell))]
     fallback = "other" if "winner" in rows.columns or "margin" in rows.columns else None
-    judge = judge_for(rows, results if any(results) else in_words, fallback)
+    by_margin = "margin" in rows.columns and "result" not in rows.columns and "score1" not in rows.columns
+    scores = (
+        [text for text in sample_of(results) if kind_of(text) is not Kind.NUMBER] if by_margin else results
+    )
+    judge = judge_for(rows, scores if any(scores) else in_words, fallback)
     results = with_remarks_read(rows, judge, results)
     results = _with_shoot_outs(rows, _with_extra_time(rows, _without_unreadable(rows, judge, results)))
     if "draws" in rows.columns:

@@ -150,16 +150,18 @@ def with_placeholders(rows: Rows, statuses: list[str], results: list[str]) -> li
     nil = [index for index, text in enumerate(results) if text == "0-0"]
     if any(statuses[index] for index in nil) or not (rows.choices.unscored or _are_odd(rows, results, nil)):
         return statuses
+    marked = _marked_alike(rows, nil) or _at_an_end(nil, len(results)) or nil
     if not rows.choices.unscored:
         labels = {"fixtures": "They have not been played", "played": "They were drawn"}
-        raise Question(
+        question = Question(
             Doubt.STATUS,
             f"The table has {counted(len(nil), 'row')} with the score 0-0. Were they played?",
             "unscored",
             [Offer(label, {"unscored": value}) for value, label in labels.items()],
             samples=list(map(rows.as_written, nil[-2:])),
         )
-    marked = _marked_alike(rows, nil) or _at_an_end(nil, len(results)) or nil
+        rows.doubt(marked, question, "The score 0-0 may mean that the match was not played")
+        return statuses
     for index in marked:
         statuses[index] = Status.PENDING.value
     return statuses

@@ -1,0 +1,58 @@
+"""One question in place of several: an answer that would raise another doubt comes with each answer to it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from skilldesk.importing.choices import MOST_OFFERS, Offer, Question
+
+Changes = Mapping[str, Any]
+
+_MOST_ROWS = 20_000
+"""Each answer is tried on the whole table, which must not keep a large file's question waiting."""
+_FOLLOWED = 3
+
+
+def with_follow_ups(
+    question: Question, asked_after: Callable[[Changes], Question | None], rows: int
+) -> Question:
+    """The likeliest answers are followed first, for as long as each offer can have a key of its own."""
+    if rows > _MOST_ROWS or _has_blank(question):
+        return question
+    offers: list[Offer] = []
+    texts, room = [question.text], MOST_OFFERS - len(question.offers[:_FOLLOWED])
+
+    def follow(offer: Offer, asked: list[Question]) -> None:
+        nonlocal room
+        then = asked_after(offer.changes)
+        if not then or _has_blank(then) or not 0 < len(then.offers) <= room + 1 or _repeats(then, asked):
+            offers.append(offer)
+            return
+        room -= len(then.offers) - 1
+        texts.extend([] if offers else [then.text])
+        for answer in then.offers:
+            follow(_both(offer, answer), [*asked, then])
+
+    for offer in question.offers[:_FOLLOWED]:
+        follow(offer, [question])
+    if offers == list(question.offers[:_FOLLOWED]):
+        return question
+    offers += question.offers[_FOLLOWED:]
+    return Question(question.kind, " Also: ".join(texts), question.field, offers, samples=question.samples)
+
+
+def _repeats(question: Question, asked: list[Question]) -> bool:
+    """Answers about one more unknown word would read just like those before."""
+    return any(one.text == question.text or one.field == question.field == "statuses" for one in asked)
+
+
+def _has_blank(question: Question) -> bool:
+    """Its true answer is typed, and is not among its offers."""
+    return question.field in ("year", "own")
+
+
+def _both(first: Offer, second: Offer) -> Offer:
+    changes = dict(first.changes)
+    for name, value in second.changes.items():
+        changes[name] = {**changes.get(name, {}), **value} if isinstance(value, Mapping) else value
+    label = f"{first.label}; {second.label[:1].lower()}{second.label[1:]}"
+    return Offer(label, changes, second.samples or first.samples)
