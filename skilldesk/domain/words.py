@@ -11,6 +11,6 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def listed(items: Sequence[str], most: int = 6, last: str = "and") -> str:
-    """`Ann, Bob and Cy`, cut to `Ann, Bob and 40 more` past `most` items."""
-    shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
+    """`Ann, Bob and Cy`, cut to `Ann, Bob and 40 more` past `most` items. A lone extra one is named."""
+    shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most + 1 else list(items)
     return f"{', '.join(shown[:-1])} {last} {shown[-1]}" if len(shown) > 1 else "".join(shown)

@@ -109,5 +109,5 @@ class Fixtures:
             date=(entry.date if self._redate else review.draft.date) or source.date or entry.date,
         )
         when = ", ".join(filter(None, (entry.round, show_date(entry.date))))
-        words = f"{review.words}. Fills the fixture{f' of {when}' if when else ''}"
+        words = f"{review.words}. Fills the fixture{f' ({when})' if when else ''}"
         return replace(review, entry=entry, words=words)

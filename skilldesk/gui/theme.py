@@ -77,6 +77,11 @@ _STYLES = {
     "highlighted answer": """
         QPushButton {{ text-align: left; padding: 4px 8px; border: none; border-radius: 3px;
             background: {accent}; color: {on_accent}; }}""",
+    "strip": """
+        QListWidget {{ background: {wash}; border: 1px solid {accent}; outline: none; }}
+        QListWidget::item {{ padding: 0 6px; border-right: 1px solid {line}; }}
+        QListWidget::item:hover, QListWidget::item:selected {{ background: {accent}; color: {on_accent}; }}
+    """,
     "sidebar": """
         QListWidget {{ background: {sidebar}; border: none; outline: none; padding: 8px 6px; }}
         QListWidget::item {{ padding: 8px 6px; border-radius: 5px; }}

@@ -40,7 +40,7 @@ def test_a_newcomer_types_a_result_before_there_is_any_event(window, archive):
     assert front(window).sport.currentText() == "Golf"
     enter("Spring cup")
     front(window)
-    assert "New players: Ann and Bob. | Press Enter again" in said(page.editor)
+    assert "New players: Ann and Bob. | Click the answer, or press Enter again" in said(page.editor)
     press("Return")
     (match,) = archive.matches()
     assert (match.event, match.margin, match.date) == (
@@ -172,7 +172,7 @@ def test_undo_redo_and_delete_show_at_once(page, window, archive):
 def test_a_result_fills_its_fixture(page, window, archive):
     for line in ("# Week 1 @ 3 Mar 2020", "an v bo", "ca v da", "# Week 2 @ 10 Mar 2020", "bo d an 10-4"):
         enter(line)
-    assert "Fills the fixture of Week 1, 3 Mar 2020" in said(page.editor)
+    assert "Fills the fixture (Week 1, 3 Mar 2020)" in said(page.editor)
     press("Down", "Down", "Return")
     front(window)
     enter("10-6")

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from PySide6.QtCore import QLocale, QPoint, QRect, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton
 
 from skilldesk import Event
 from tests.gui.driver import press, settle, type_text
@@ -175,11 +175,67 @@ def test_suggestions_cover_no_field_and_take_no_click(page):
     click(first)
     type_text("Luc")
     form = page.editor.form
-    assert not first.suggestions.geometry().intersects(QRect(form.mapToGlobal(QPoint()), form.size()))
+    assert_suggests_just_under(first, form)
     assert QApplication.activePopupWidget() is None
     click(second)
     type_text("Gus")
     assert (first.text(), second.text(), first.suggestions) == ("Luc", "Gus", None)
+    click(partner := form.rows[1].fields[1])
+    type_text("a")
+    assert_suggests_just_under(partner, form)
+    strip = partner.suggestions
+    assert strip.viewport().rect().contains(strip.visualItemRect(strip.item(strip.count() - 1)).center())
+    name = strip.item(1).text()
+    QTest.mouseClick(
+        strip.viewport(), Qt.MouseButton.LeftButton, pos=strip.visualItemRect(strip.item(1)).center()
+    )
+    assert (partner.text(), partner.suggestions) == (name, None)
+
+
+def on_screen(widget):
+    return QRect(widget.mapToGlobal(QPoint()), widget.size())
+
+
+def assert_suggests_just_under(field, form):
+    strip = field.suggestions.geometry()
+    assert strip.adjusted(0, -1, 0, 0).intersects(on_screen(field))
+    controls = [one for kind in (QLineEdit, QComboBox, QPushButton) for one in form.findChildren(kind)]
+    assert not [one for one in controls if one.isVisible() and strip.intersects(on_screen(one))]
+
+
+def test_no_field_moves_for_a_partner_or_a_question_and_the_mouse_can_go_back(page, window, archive):
+    form = page.editor.form
+    fields = [field for side in form.rows for field in side.fields[:2]]
+
+    def places():
+        settle(window)
+        return [on_screen(one) for one in (*fields, form.result, form.save)]
+
+    before = places()
+    for field, name in zip(fields, ["Zed", "Yan", "Xia", "Wim"], strict=True):
+        click(field)
+        type_text(name)
+        assert places() == before
+    assert [(one.left(), one.width()) for one in before[:2]] == [
+        (one.left(), one.width()) for one in before[2:4]
+    ]
+    click(form.save)
+    assert page.editor.chooser.titles == ["Add Zed, Yan, Xia and Wim, and save"]
+    assert places() == before
+    click(page.editor.chooser.back)
+    assert not page.editor.chooser.isVisible() and not page.editor.held
+    assert (fields[3].text(), archive.match_count(), parked(page)) == ("Wim", 0, [])
+
+
+def test_the_scoring_of_a_new_event_is_not_under_a_button(page, window):
+    press("Ctrl+E")
+    dialog = front(window)
+    for sport in ("Cricket", "Badminton"):
+        dialog.sport.setCurrentText(sport)
+        settle(window)
+    assert on_screen(dialog.sports.systems).right() < on_screen(dialog.sports.own).left()
+    assert on_screen(dialog.sport).right() < on_screen(dialog.sports.systems).left()
+    dialog.reject()
 
 
 def test_a_reserve_is_asked_which_team(window, archive):

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSizePolicy
 
 from skilldesk.gui import theme
-from skilldesk.gui.basics import column, label, tooltip
+from skilldesk.gui.basics import button, column, label, row, tooltip
 
 _LONGEST_TITLE = 110
 _SHORT_TITLE = 34
@@ -22,6 +22,9 @@ class Answer(NamedTuple):
 
 
 class Chooser(QFrame):
+    declined = Signal()
+    """The user would rather change what was typed."""
+
     def __init__(self) -> None:
         super().__init__()
         theme.set_role(self, "card")
@@ -32,7 +35,12 @@ class Chooser(QFrame):
         self._current: int | None = None
         self._grid = QGridLayout()
         self._grid.setSpacing(4)
-        layout = column(self.question, self._grid, self.hint)
+        self.back = button("Go back", self.declined.emit, "Change what you typed. Esc")
+        self.back.setAutoDefault(False)
+        self.back.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        foot = row(self.hint, self.back)
+        foot.setStretch(0, 1)
+        layout = column(self.question, self._grid, foot)
         layout.setSpacing(5)
         layout.setContentsMargins(10, 7, 10, 7)
         self.setLayout(layout)

@@ -85,7 +85,8 @@ class DraftEditor(QWidget):
         self.save.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.save.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.save.hide()
-        self.setLayout(column(row(self.line, self.save), messages, self.chooser, self.form))
+        # A question comes last, so that no field or button moves from under the mouse.
+        self.setLayout(column(row(self.line, self.save), messages, self.form, self.chooser))
         self.setFocusProxy(self.line)
         self.form.tab_from(self.line)
         for pressed in (self.line.textEdited, self.line.entered, self.form.edited, self.form.entered):
@@ -127,7 +128,7 @@ class DraftEditor(QWidget):
         self._release()
         self._say(str(error), "error", span=getattr(error, "span", None))
         if self.line.text().strip() and self._context.parks:
-            self.note.setText("Press ← or Backspace to correct it. Or type on, and settle it later.")
+            self.note.setText("To correct it, click it or press ←. Or type on, and settle it later.")
             self.hold(str(error))
 
     def hold(self, why: str) -> None:
@@ -309,13 +310,18 @@ class DraftEditor(QWidget):
             take = partial(self._answer, capitalised, confirmed=True)
             offered = [Answer(f"Add {spelt}, and save", take), Answer("Save the names as typed", save)]
         again = "save it anyway" if reviewed.doubts else "save"
-        self._put(cautions(reviewed), offered, f"Press Enter again to {again}.", default=True)
+        self._put(
+            cautions(reviewed),
+            offered,
+            f"Click the answer, or press Enter again, to {again}.",
+            default=True,
+        )
 
     def _put(self, text: str, offered: list[Answer], hint: str, *, default: bool) -> None:
         self.note.setText("")
-        self.note.hide()
+        self.note.setVisible(not self.form.isHidden())
         on = " Or type on, and settle it later." if self._context.parks else ""
-        self.chooser.ask(text[:_MOST_SHOWN], offered, f"{hint} Esc to change the line.{on}", default=default)
+        self.chooser.ask(text[:_MOST_SHOWN], offered, f"{hint}{on}".strip(), default=default)
         self.hold(text)
 
     def _answer(self, draft: Draft, *, confirmed: bool = False) -> None:

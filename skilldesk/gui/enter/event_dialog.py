@@ -12,6 +12,7 @@ from skilldesk.domain.progress import Tick
 from skilldesk.domain.records import Event
 from skilldesk.domain.words import counted, listed
 from skilldesk.entry.squads import read_squads, squads_text
+from skilldesk.gui import theme
 from skilldesk.gui.basics import label, named, row
 from skilldesk.gui.enter.sport_choice import SportChoice
 from skilldesk.gui.enter.sport_dialog import change_after_preview
@@ -49,7 +50,8 @@ class EventDialog(FormDialog):
         self._workspace, self._archive = workspace, workspace.archive
         self.edited = event
         rules = event.rules
-        self.name, self.sports = line(event.name, "Such as Ryder Cup 2016"), SportChoice(workspace, event)
+        self.name = line(event.name, "Such as Club night, or Ryder Cup 2016")
+        self.sports = SportChoice(workspace, event)
         self.sport = self.sports.box
         self.squads, self.preview = lines(self._stored_squads(), _SQUADS_HINT), label(role="muted")
         self.series = line(event.series, "Such as Ryder Cup", self._archive.series())
@@ -80,6 +82,8 @@ class EventDialog(FormDialog):
         self.form.addRow("", self.home)
         self.add("&Details", "details", self.details)
         self.add("N&otes", "notes", self.notes)
+        captions = self.fontMetrics().horizontalAdvance("First day") + 3 * theme.MARGIN
+        self.setMinimumWidth(captions + self.sports.full_width)
 
     def _sport(self) -> Sport:
         return self.sports.sport

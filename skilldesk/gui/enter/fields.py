@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QWidget
 
@@ -121,9 +121,13 @@ class NameField(Field):
         self._exact = False
         self._team = ""
         self._list: QListWidget | None = None
-        self.suggests_below: QWidget = self
-        """The suggestions open under this widget, so as to cover none of its fields."""
+        self.strip_within: QWidget | None = None
+        """A form that leaves a strip free under this field. Suggestions lie along it, and cover no field."""
         self.textEdited.connect(self._suggest)
+
+    @property
+    def strip_height(self) -> int:
+        return self.fontMetrics().height() + 5
 
     @property
     def name(self) -> Name | None:
@@ -182,14 +186,32 @@ class NameField(Field):
             self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             self._list.currentTextChanged.connect(self._pick)
             self._list.itemClicked.connect(self._close_list)
+            if self.strip_within:
+                self._list.setFlow(QListWidget.Flow.LeftToRight)
+                self._list.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+                theme.set_role(self._list, "strip")
         with QSignalBlocker(self._list):
             self._list.clear()
             self._list.addItems(labels)
-        frame, above = 2 * self._list.frameWidth(), self.suggests_below
-        left, top = self.mapToGlobal(QPoint()).x(), above.mapToGlobal(QPoint(0, above.height())).y()
-        width = max(self.width(), min(self._list.sizeHintForColumn(0) + frame, 2 * self.width()))
-        self._list.setGeometry(left, top, width, self._list.sizeHintForRow(0) * len(labels) + frame)
+        within = self.strip_within
+        self._list.setGeometry(self._strip(self._list, within) if within else self._drop_down(self._list))
         self._list.show()
+
+    def _drop_down(self, shown: QListWidget) -> QRect:
+        frame, corner = 2 * shown.frameWidth(), self.mapToGlobal(QPoint(0, self.height()))
+        width = max(self.width(), min(shown.sizeHintForColumn(0) + frame, 2 * self.width()))
+        return QRect(corner.x(), corner.y(), width, shown.sizeHintForRow(0) * shown.count() + frame)
+
+    def _strip(self, shown: QListWidget, form: QWidget) -> QRect:
+        """Names that do not fit are dropped, but never the last entry, which offers a new player."""
+        frame, corner = 2 * shown.frameWidth(), self.mapToGlobal(QPoint(0, self.height()))
+        widths = [shown.sizeHintForIndex(shown.model().index(at, 0)).width() for at in range(shown.count())]
+        while len(widths) > 2 and sum(widths) + frame > form.width():
+            shown.takeItem(len(widths) - 2)
+            del widths[-2]
+        width = min(sum(widths) + frame, form.width())
+        left = min(corner.x(), form.mapToGlobal(QPoint(form.width() - width, 0)).x())
+        return QRect(left, corner.y(), width, self.strip_height)
 
     def _pick(self, label: str) -> None:
         if label:

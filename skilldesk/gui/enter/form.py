@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QSizePolicy, QWidget
 
 from skilldesk.domain.results import Rules
 from skilldesk.domain.words import listed
@@ -18,6 +18,11 @@ from skilldesk.sports import DRAW, Sport
 
 _MOST_FIELDS = 60
 _PER_ROW = 4
+_STRETCHES = (3, 3, 2)
+"""Room is kept for a third player, so that no field moves while a pair is typed."""
+_PLACEHOLDERS = ("Name", "Partner, if any", "Another, if any")
+_MOST_LINES = 4
+_LONGEST_PLACEHOLDER = 14
 _CAPTION_WIDTH = 56
 _WINNERS = {None: "By the result", 1: "Side 1", 2: "Side 2", DRAW: "Draw"}
 _GROUNDS = (None, 1, 2, NEUTRAL)
@@ -31,7 +36,7 @@ class _SideRow(QWidget):
         super().__init__()
         self._title, self._names, self._form = f"Side {number}", names, form
         self.fields: list[NameField] = []
-        self._spare = 1
+        self._spare, self._columns = 1, 0
         self.place = Field(f"Place of side {number}", "Place")
         self.place.setToolTip(f"A number, the same for a tie, or {listed(MARKS, most=4, last='or')}")
         self.place.setFixedWidth(60)
@@ -49,6 +54,7 @@ class _SideRow(QWidget):
         title.setFixedWidth(_CAPTION_WIDTH)
         self.setLayout(row(title, self._grid, self.score, self.handicap, self.place))
         self._offer(0)
+        self._grid.setVerticalSpacing(self.fields[0].strip_height)
         title.setBuddy(self.fields[0])
 
     @property
@@ -78,24 +84,43 @@ class _SideRow(QWidget):
         self._offer(self._filled)
 
     @property
+    def offered(self) -> int:
+        return sum(not field.isHidden() for field in self.fields)
+
+    def align(self, columns: int) -> None:
+        """Every side has as many columns, whether or not it shows a field in each."""
+        if columns == self._columns:
+            return
+        self._columns = columns
+        self._make_fields(columns)
+        for slot, field in enumerate(self.fields[:_PER_ROW]):
+            policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            policy.setRetainSizeWhenHidden(slot < columns)
+            field.setSizePolicy(policy)
+            stretch = 0 if slot >= columns else _STRETCHES[slot] if columns == len(_STRETCHES) else 1
+            self._grid.setColumnStretch(slot, stretch)
+
+    @property
     def _filled(self) -> int:
         return max((slot for slot, field in enumerate(self.fields, 1) if field.text()), default=0)
 
     def _offer(self, names: int) -> None:
         count = max(names, 1) + self._spare
+        self._make_fields(count)
+        for slot, field in enumerate(self.fields):
+            field.setVisible(slot < count or field.hasFocus())
+
+    def _make_fields(self, count: int) -> None:
         while (slot := len(self.fields)) < count:
-            field = NameField(
-                f"{self._title}, player {slot + 1}", self._names, "Partner, if any" if slot else "Name"
-            )
-            field.suggests_below = self._form
+            field = NameField(f"{self._title}, player {slot + 1}", self._names, _PLACEHOLDERS[min(slot, 2)])
+            field.hide()
+            field.strip_within = self._form
             field.changed.connect(self._on_name)
             field.entered.connect(self.entered)
             self._grid.addWidget(field, *divmod(slot, _PER_ROW))
             if self.fields:
                 QWidget.setTabOrder(self.fields[-1], field)
             self.fields.append(field)
-        for slot, field in enumerate(self.fields):
-            field.setVisible(slot < count or field.hasFocus())
 
     def _on_name(self) -> None:
         self._offer(self._filled)
@@ -115,7 +140,6 @@ class MatchForm(QFrame):
         self._partners = True
         self.rows: list[_SideRow] = []
         self._sides = column()
-        self._sides.setSpacing(4)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -138,7 +162,7 @@ class MatchForm(QFrame):
         self._outcome = panel(row(title, self.result, *choices))
         last = row(self._outcome, None, self.more, self.save)
         last.setStretch(0, 100)
-        layout = column(self._scroll, last)
+        self._layout = layout = column(self._scroll, last)
         layout.setContentsMargins(10, 10, 10, 10)
         self.setLayout(layout)
         for signal in (self.result.textEdited, self.winner.activated, self.ground.activated):
@@ -174,7 +198,9 @@ class MatchForm(QFrame):
         self._partners = sport.noun not in ("team", "fund")
         for side_row in self.rows:
             side_row.offer_partners(self._partners)
-        self.result.setPlaceholderText(listed(sport.examples[:2], last="or"))
+        self._fit()
+        two = listed(sport.examples[:2], last="or")
+        self.result.setPlaceholderText(two if len(two) <= _LONGEST_PLACEHOLDER else sport.examples[0])
         self.result.setToolTip(tooltip(f"Such as {listed(sport.examples, last='or')}. Empty for a fixture."))
         titles = ("As usual", f"Side 1 {sport.home_label}", f"Side 2 {sport.home_label}", "Neutral")
         for index, title in enumerate(titles):
@@ -234,7 +260,12 @@ class MatchForm(QFrame):
         self.edited.emit()
 
     def _fit(self) -> None:
-        """As tall as its sides, up to six rows."""
+        """As tall as its sides, up to a limit, with a strip for suggestions under each line."""
         shown = [one for one in self.rows if not one.isHidden()]
-        lines = sum(-(-sum(not field.isHidden() for field in one.fields) // _PER_ROW) for one in shown)
-        self._scroll.setFixedHeight(min(lines, 6) * (self.result.sizeHint().height() + 4) - 4)
+        columns = max(len(_STRETCHES) if self._partners else 1, *(one.offered for one in shown))
+        for one in shown:
+            one.align(min(columns, _PER_ROW))
+        lines, gap = sum(-(-one.offered // _PER_ROW) for one in shown), shown[0].fields[0].strip_height
+        self._sides.setSpacing(gap)
+        self._layout.setSpacing(gap)
+        self._scroll.setFixedHeight(min(lines, _MOST_LINES) * (self.result.sizeHint().height() + gap) - gap)

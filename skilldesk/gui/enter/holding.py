@@ -26,6 +26,7 @@ class Hold(QObject):
     def __init__(self, chooser: Chooser) -> None:
         super().__init__(chooser)
         self._chooser = chooser
+        chooser.declined.connect(self.mending)
         self.field: QWidget | None = None
 
     def start(self, field: QWidget) -> None:

@@ -5,10 +5,13 @@ from PySide6.QtWidgets import QWidget
 
 from skilldesk.domain.records import Event
 from skilldesk.domain.results import Rules
+from skilldesk.gui import theme
 from skilldesk.gui.basics import button, choice_box, row
 from skilldesk.gui.enter.sport_dialog import SportDialog
 from skilldesk.gui.workspace import Workspace
 from skilldesk.sports import Sport
+
+_MOST_LISTED = 32
 
 
 class SportChoice(QWidget):
@@ -16,6 +19,7 @@ class SportChoice(QWidget):
         super().__init__()
         self._workspace = workspace
         self.box, self.systems = choice_box("Sport", 16), choice_box("Scoring", 30)
+        self.box.setMaxVisibleItems(_MOST_LISTED)
         self.own = button("Your o&wn…", self._make_own, "Make a sport of your own, with its own ratings")
         self.own.setAutoDefault(False)
         self.own.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # It is rarely wanted, and has its Alt key.
@@ -29,6 +33,12 @@ class SportChoice(QWidget):
         self.box.currentIndexChanged.connect(self._show_systems)
         self._offer(event.sport)
         self.systems.setCurrentIndex(max(self.systems.findData(event.rules.scoring), 0))
+
+    @property
+    def full_width(self) -> int:
+        """With the scoring systems, which only some sports show."""
+        boxes = self.box.sizeHint().width() + self.systems.minimumWidth()
+        return boxes + self.own.sizeHint().width() + 2 * theme.SPACING
 
     @property
     def sport(self) -> Sport:
