@@ -4,6 +4,7 @@ A file is replaced only if it is empty, or if SkillDesk wrote it and nobody has 
 user says to replace it. An archive is never replaced.
 """
 
+import errno
 import hashlib
 import logging
 import os
@@ -40,12 +41,24 @@ def data_folder() -> Path:
 
 @contextmanager
 def connected(archive: Path) -> Iterator[None]:
-    """Keep `is_archive` from opening this file: on POSIX, closing it again would drop SQLite's locks."""
+    """Keep `read_bytes` from opening this file: on POSIX, closing it again would drop SQLite's locks."""
     _connected.append(status := archive.stat())
     try:
         yield
     finally:
         _connected.remove(status)
+
+
+def _is_connected(path: Path) -> bool:
+    return os.name == "posix" and any(os.path.samestat(path.stat(), one) for one in _connected.copy())
+
+
+def read_bytes(path: Path, most: int = -1) -> bytes:
+    """Read a file that the user chose, who may have chosen the open archive by mistake."""
+    if _is_connected(path):
+        raise OSError(errno.EBUSY, "it is an archive that is open")
+    with path.open("rb") as file:
+        return file.read(most)
 
 
 def is_archive(path: Path) -> bool:
@@ -54,10 +67,7 @@ def is_archive(path: Path) -> bool:
         return True
     with suppress(OSError):
         if path.is_file():
-            if os.name == "posix" and any(os.path.samestat(path.stat(), one) for one in _connected.copy()):
-                return True
-            with path.open("rb") as file:
-                return file.read(15) == b"SQLite format 3"
+            return _is_connected(path) or read_bytes(path, 15) == b"SQLite format 3"
     return False
 
 

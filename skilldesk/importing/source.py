@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from skilldesk.domain.errors import InputError
+from skilldesk.domain.files import read_bytes
 from skilldesk.domain.progress import Tick
 from skilldesk.formats import read_sheets
 from skilldesk.formats.sheet import Content, Sheet, check_size, decoded
@@ -78,6 +79,6 @@ class Source:
             return f"{self.text}\n".encode(errors="replace")
         try:
             check_size(self.path.stat().st_size)
-            return self.path.read_bytes()
+            return read_bytes(self.path)
         except OSError as error:
             raise InputError(f"The file cannot be read: {error.strerror}.") from None

@@ -12,9 +12,12 @@ from PySide6.QtWidgets import QApplication
 
 import skilldesk
 from skilldesk.domain.files import is_archive
+from skilldesk.domain.progress import no_tick
 from skilldesk.gui import keys
 from skilldesk.gui.app import FinderOpens
 from skilldesk.gui.basics import button
+from skilldesk.importing.source import Source
+from skilldesk.publishing.site.request import read_logo
 from tests.gui.driver import press, settle
 
 
@@ -49,12 +52,16 @@ def test_a_mac_deletes_a_recent_result_without_a_del_key(window, archive, monkey
     assert archive.match_count() == 0
 
 
-def test_asking_whether_a_file_is_an_archive_keeps_its_lock(tmp_path):
+def test_choosing_the_open_archive_as_another_file_keeps_its_lock(tmp_path):
     path = tmp_path / "club.db"
     rival = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('BEGIN IMMEDIATE')"
     with skilldesk.open(path, create=True), closing(sqlite3.connect(path)) as saving:
         saving.execute("BEGIN IMMEDIATE")
         assert is_archive(path)
+        with pytest.raises(skilldesk.SkillDeskError, match="an archive"):
+            Source.file(path).read(no_tick)
+        with pytest.raises(skilldesk.SkillDeskError, match="logo"):
+            read_logo(path)
         tried = subprocess.run([sys.executable, "-Sc", rival, path], capture_output=True, text=True)
     assert "locked" in tried.stderr
     path.write_text("Winner,Loser")

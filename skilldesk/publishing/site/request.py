@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from skilldesk.domain.errors import InputError
+from skilldesk.domain.files import read_bytes
 from skilldesk.domain.records import Selection
 
 MAX_LOGO_BYTES = 2_000_000
@@ -27,8 +28,7 @@ class SiteRequest:
 
 def read_logo(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
-            logo = file.read(MAX_LOGO_BYTES + 1)
+        logo = read_bytes(path, MAX_LOGO_BYTES + 1)
     except OSError as error:
         raise InputError(f"The logo “{path}” cannot be read: {error.strerror}.", field="logo") from None
     if len(logo) > MAX_LOGO_BYTES or not SiteRequest(logo=logo).logo_file:
