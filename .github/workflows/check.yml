@@ -30,6 +30,11 @@ jobs:
         run: uv run --isolated --frozen --no-dev --group bundle pyinstaller --noconfirm scripts/skilldesk.spec
       - name: Try the bundle
         run: dist/SkillDesk/skilldesk rate resources/samples/ryder-cup-2016.csv | grep "Rory McIlroy"
+      - name: Try the macOS app
+        if: runner.os == 'macOS'
+        run: |
+          codesign --verify --deep --strict dist/SkillDesk.app
+          dist/SkillDesk.app/Contents/MacOS/skilldesk rate resources/samples/ryder-cup-2016.csv | grep "Rory McIlroy"
       # An uploaded folder would lose its links and the right to run its programs.
       - name: Pack
         run: |
