@@ -190,6 +190,11 @@ class OpenArchive:
             self._snapshots = self._snapshots or Snapshots(self.database)
         return self._snapshots.current(tick)
 
+    @property
+    def snapshot_is_long(self) -> bool:
+        """Whether so many matches are still to be loaded that a window should do it in a worker."""
+        return not (self._snapshots and self._snapshots.is_loaded) and self.database.is_large
+
     def setting(self, key: str, default: Any = None) -> Any:
         """One of the archive's own settings."""
         with self.database.read() as connection:

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from skilldesk.archive import Archive
+from skilldesk.cli.opening import opened
 from skilldesk.cli.options import archive_argument, sport_option
 from skilldesk.cli.output import emit, format_option, warn
+from skilldesk.cli.status import STATUS
 from skilldesk.domain.dates import show_date
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.words import counted
@@ -47,7 +48,7 @@ def add(
         raise InputError(
             "An argument is not UTF-8 text, so letters would be lost. Nothing was added."
         ) from None
-    with Archive.for_writing(path) as archive:
+    with opened(path, create=True) as archive:
         added = archive.add(typed, event=event, sport=sport, date=date, round=round_name, accept=accept)
     for warning in added.warnings:
         warn(warning)
@@ -65,6 +66,7 @@ def _piped() -> str:
     from skilldesk.entry.blocks import MAX_BLOCK_LENGTH
 
     try:
-        return str(click.open_file("-", encoding="utf-8-sig").read(MAX_BLOCK_LENGTH + 1))
+        with STATUS.hushed():
+            return str(click.open_file("-", encoding="utf-8-sig").read(MAX_BLOCK_LENGTH + 1))
     except UnicodeDecodeError:
         raise InputError("Standard input is not UTF-8 text. Nothing was added.") from None

@@ -7,6 +7,7 @@ import click
 
 from skilldesk.archive import Archive
 from skilldesk.cli.editing import edits_archive, match_numbers
+from skilldesk.cli.opening import opened
 from skilldesk.cli.options import archive_argument
 from skilldesk.cli.output import emit, format_option, progress
 from skilldesk.domain.details import Condition, DetailKind
@@ -17,7 +18,7 @@ from skilldesk.domain.details import Condition, DetailKind
 @format_option
 def details(path: Path, output_format: str) -> None:
     """List the archive's details, such as surface or country."""
-    with Archive(path, read_only=True) as archive, progress("Reading") as tick:
+    with opened(path, read_only=True) as archive, progress("Reading") as tick:
         table = archive.list_details(tick)
     rows = [one | {"public": one["public"] == "yes"} for one in table.without("values").records()]
     emit(output_format, {"details": rows}, lambda: table)

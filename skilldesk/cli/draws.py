@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from skilldesk.archive import Archive
+from skilldesk.cli.opening import opened
 from skilldesk.cli.options import Callback, archive_argument, later_option, sport_option, stacked
 from skilldesk.cli.output import emit, format_option, progress, warn
 from skilldesk.domain.errors import InputError
@@ -72,10 +73,10 @@ def draw(
     themselves.
     """
     given = {name: value for name, value in options.items() if value is not None}
-    opened: AbstractContextManager[Archive] = Archive.for_writing(path)
+    opening: AbstractContextManager[Archive] = opened(path, create=True)
     if dry_run:
-        opened = Archive(path, read_only=True) if path.exists() else Archive.temporary()
-    with opened as archive, progress("Drawing") as tick:
+        opening = opened(path, read_only=True) if path.exists() else Archive.temporary()
+    with opening as archive, progress("Drawing") as tick:
         sheet = (archive.preview_draw if dry_run else archive.draw)(event, names, tick=tick, **given)
     _show(output_format, sheet)
     if dry_run:
@@ -88,7 +89,7 @@ def draw(
 @click.option("--again", is_flag=True, help="Pair the last round afresh, if it has no result yet.")
 def pair(path: Path, event: str, date: str | None, again: bool, output_format: str) -> None:
     """Pair the next round of a Swiss or a club night."""
-    with Archive(path) as archive, progress("Pairing") as tick:
+    with opened(path) as archive, progress("Pairing") as tick:
         sheet = archive.pair(event, date=date, again=again, tick=tick)
     _show(output_format, sheet)
 
@@ -100,7 +101,7 @@ def pair(path: Path, event: str, date: str | None, again: bool, output_format: s
 @later_option
 def withdraw(path: Path, event: str, name: str, strike: bool, later: Any, output_format: str) -> None:
     """Take an entrant out. Their opponents get walkovers."""
-    with Archive(path) as archive, archive.later_matches(later), progress("Withdrawing") as tick:
+    with opened(path) as archive, archive.later_matches(later), progress("Withdrawing") as tick:
         sheet = archive.withdraw(event, name, strike=strike, tick=tick)
     _show(output_format, sheet)
 
@@ -111,7 +112,7 @@ def withdraw(path: Path, event: str, name: str, strike: bool, later: Any, output
 @later_option
 def enter(path: Path, event: str, name: str, later: Any, output_format: str) -> None:
     """Add a late entry to a draw, or bring back one who withdrew."""
-    with Archive(path) as archive, archive.later_matches(later), progress("Entering") as tick:
+    with opened(path) as archive, archive.later_matches(later), progress("Entering") as tick:
         sheet = archive.enter(event, name, tick=tick)
     _show(output_format, sheet)
 
@@ -124,7 +125,7 @@ def enter(path: Path, event: str, name: str, later: Any, output_format: str) -> 
 @click.option("--cancel", is_flag=True, help="Take the request back.")
 def bye(path: Path, event: str, name: str, output_format: str, **options: Any) -> None:
     """Leave an entrant out of one round of a Swiss or a club night."""
-    with Archive(path) as archive:
+    with opened(path) as archive:
         sheet = archive.bye(event, name, **options)
     _show(output_format, sheet)
 
@@ -136,7 +137,7 @@ def bye(path: Path, event: str, name: str, output_format: str, **options: Any) -
 @click.option("--round", default="", metavar="NAME", help="The round. By default, their next.")
 def swap(path: Path, event: str, one: str, other: str, round: str, output_format: str) -> None:
     """Make two entrants change places in a draw. Two opponents change ends."""
-    with Archive(path) as archive:
+    with opened(path) as archive:
         sheet = archive.swap(event, one, other, round=round)
     _show(output_format, sheet)
 
@@ -147,7 +148,7 @@ def swap(path: Path, event: str, one: str, other: str, round: str, output_format
 @_number("--courts", "How many courts, tables or boards. 0 means no limit.")
 def replan(path: Path, event: str, rounds: int | None, courts: int | None, output_format: str) -> None:
     """Change a draw's number of rounds or courts."""
-    with Archive(path) as archive:
+    with opened(path) as archive:
         sheet = archive.replan(event, rounds=rounds, courts=courts)
     _show(output_format, sheet)
 
@@ -156,7 +157,7 @@ def replan(path: Path, event: str, rounds: int | None, courts: int | None, outpu
 @_of_an_event
 def progress_(path: Path, event: str, output_format: str) -> None:
     """List the matches of a draw that are ready, with their courts."""
-    with Archive(path, read_only=True) as archive:
+    with opened(path, read_only=True) as archive:
         state = archive.progress(event)
     if output_format == "table" and not state.ready:
         table = state.main_table()

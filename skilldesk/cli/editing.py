@@ -12,6 +12,7 @@ import click
 
 from skilldesk.archive import Archive
 from skilldesk.archive.sports import ResultsDifferError
+from skilldesk.cli.opening import opened
 from skilldesk.cli.options import Callback, archive_argument, later_option, sport_option
 from skilldesk.cli.output import progress, warn
 from skilldesk.domain.errors import InputError
@@ -28,7 +29,7 @@ def edits_archive(callback: Callback) -> Callback:
 
     @wraps(callback)
     def with_archive(path: Path, later: Any = "refuse", **others: Any) -> None:
-        with Archive(path) as archive:
+        with opened(path) as archive:
             with archive.later_matches(later) as changes:
                 callback(archive=archive, **others)
             for change in changes:

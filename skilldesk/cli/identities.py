@@ -7,6 +7,7 @@ import click
 from skilldesk.archive import Archive
 from skilldesk.cli.editing import edits_archive
 from skilldesk.cli.options import selecting
+from skilldesk.cli.output import progress
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import same_name
 from skilldesk.domain.records import Alias, Selection
@@ -51,7 +52,8 @@ def alias(
 @until_option
 def merge(archive: Archive, player: str, into: str, until: str | None) -> None:
     """Make PLAYER and INTO one player, called INTO. The other name stays as an alias."""
-    archive.merge_players(player, into, until=until)
+    with progress("Merging") as tick:
+        archive.merge_players(player, into, until=until, tick=tick)
 
 
 @click.command()
@@ -70,4 +72,7 @@ def split(
     own_qualifier: str | None,
 ) -> None:
     """Give the selected matches of PLAYER to someone else."""
-    archive.split_player(player, selection, name=name, qualifier=qualifier, own_qualifier=own_qualifier)
+    with progress("Splitting") as tick:
+        archive.split_player(
+            player, selection, name=name, qualifier=qualifier, own_qualifier=own_qualifier, tick=tick
+        )

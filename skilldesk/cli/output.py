@@ -1,15 +1,14 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
 import json
-import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 
 import click
 
-from skilldesk.cli.terminal import CONTROLS, unguarded
-from skilldesk.domain.progress import Tick, no_tick
+from skilldesk.cli.status import STATUS
+from skilldesk.cli.terminal import CONTROLS
+from skilldesk.domain.progress import Tick
 from skilldesk.presentation.notebook import plain
 from skilldesk.presentation.tables import Table
 
@@ -55,22 +54,6 @@ def warn(message: str) -> None:
     click.echo(message, err=True)
 
 
-@contextmanager
-def progress(label: str) -> Iterator[Tick]:
-    """A tick that shows a percentage on a terminal once the work has taken a second."""
-    if not sys.stderr.isatty():
-        yield no_tick
-        return
-    terminal = unguarded(sys.stderr)
-    next_report = time.monotonic() + 1
-
-    def tick(share: float) -> None:
-        nonlocal next_report
-        if time.monotonic() > next_report:
-            next_report = time.monotonic() + 0.1
-            click.echo(f"\r{label} {share:4.0%}", terminal, nl=False)
-
-    try:
-        yield tick
-    finally:
-        click.echo(f"\r{' ' * (len(label) + 5)}\r", terminal, nl=False)
+def progress(label: str) -> AbstractContextManager[Tick]:
+    """A tick whose label and share a terminal shows, once the command has taken a second."""
+    return STATUS.task(label)

@@ -7,6 +7,7 @@ import click
 
 from skilldesk.archive import Archive
 from skilldesk.cli.editing import edits_archive
+from skilldesk.cli.opening import opened
 from skilldesk.cli.output import emit, format_option, progress
 from skilldesk.cli.source import reads_source
 from skilldesk.domain.records import Selection
@@ -40,10 +41,10 @@ def rules(
         raise click.UsageError("Write each --set as RULE=VALUE, such as win-points=3.")
     pairs = [(setting_named(name), value) for name, _, value in (text.partition("=") for text in typed)]
     changes = {name: read_setting(name, value) for name, value in pairs}
-    with Archive(path, read_only=True) as archive:
+    with opened(path, read_only=True) as archive:
         sport, found = sport_of(archive.event(event)), archive.rules(event, stage)
     if changes or preset is not None:
-        with Archive(path) as archive:
+        with opened(path) as archive:
             found = archive.set_rules(event, preset, stage=stage, **changes)
     rows = [
         [

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from skilldesk.archive import Archive, safety
+from skilldesk.archive import safety
+from skilldesk.cli.opening import opened
 from skilldesk.cli.options import archive_argument
 from skilldesk.cli.output import emit, format_option, progress, replace_option, warn
 from skilldesk.domain.errors import InputError
@@ -95,7 +96,7 @@ def check(path: Path, mend: bool, reread: bool, everything: bool, output_format:
 
     The exit status is 1 for damage or a broken rule. The other findings are only doubts, and leave it 0.
     """
-    with Archive(path, read_only=not (mend or reread)) as archive, progress("Checking") as tick:
+    with opened(path, read_only=not (mend or reread)) as archive, progress("Checking") as tick:
         checkup = archive.check(tick, accepted=everything)
         if mend and not checkup.sound:
             archive.mend(*checkup.findings, tick=tick)

@@ -8,6 +8,7 @@ import click
 
 from skilldesk.archive import Archive
 from skilldesk.cli.file_options import read_files, reading_files
+from skilldesk.cli.opening import opened
 from skilldesk.cli.options import Callback, files_argument, selecting, stacked
 from skilldesk.cli.output import HELD_BACK, progress
 from skilldesk.domain.files import lone_archive
@@ -22,7 +23,7 @@ def reads_source(callback: Callback) -> Callback:
         sources: tuple[Path, ...], selection: Selection, reading: dict[str, Any], **others: Any
     ) -> None:
         if lone_archive(sources, len(sources)):
-            with Archive(sources[0], read_only=True) as archive:
+            with opened(sources[0], read_only=True) as archive:
                 with progress("Loading") as tick:
                     archive.snapshot(tick)
                 callback(archive=archive, selection=selection, **others)

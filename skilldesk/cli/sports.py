@@ -6,6 +6,7 @@ import click
 
 from skilldesk.archive import Archive
 from skilldesk.cli.editing import edits_archive, showing_differences
+from skilldesk.cli.opening import opened
 from skilldesk.cli.output import emit, format_option, progress
 from skilldesk.domain.errors import InputError
 from skilldesk.presentation.columns import Column
@@ -45,7 +46,7 @@ def sports(path: Path | None, output_format: str) -> None:
     """List the sports, with an archive's own."""
     known = SPORTS
     if path:
-        with Archive(path, read_only=True) as archive:
+        with opened(path, read_only=True) as archive:
             known = archive.sports()
     table = Table(_COLUMNS, [_row(sport) for sport in known.values()])
     emit(output_format, {"sports": table.records()}, lambda: table)

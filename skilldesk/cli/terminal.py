@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from typing import TextIO, cast
 
+from skilldesk.cli.status import STATUS
+
 CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)")
 """All but tabs and line ends."""
 
@@ -23,10 +25,12 @@ class _Guarded(io.TextIOBase):
         self.stream = stream
 
     def write(self, text: str) -> int:
-        return self.stream.write(inert(text))
+        with STATUS.making_way(self.stream, text):
+            return self.stream.write(inert(text))
 
     def flush(self) -> None:
-        self.stream.flush()
+        with STATUS.making_way(self.stream):
+            self.stream.flush()
 
     def close(self) -> None:
         """Python closes a discarded stream, and the real one is still in use."""
@@ -38,12 +42,8 @@ class _Guarded(io.TextIOBase):
 @contextmanager
 def guarded_streams() -> Iterator[None]:
     with ExitStack() as stack:
+        stack.enter_context(STATUS.shown_on(sys.stderr))
         for redirect, stream in ((redirect_stdout, sys.stdout), (redirect_stderr, sys.stderr)):
             if stream:  # A window started from a Windows shortcut has neither.
                 stack.enter_context(redirect(cast(TextIO, _Guarded(stream))))
         yield
-
-
-def unguarded(stream: TextIO) -> TextIO:
-    """For SkillDesk's own control codes."""
-    return stream.stream if isinstance(stream, _Guarded) else stream

@@ -8,6 +8,7 @@ import click
 
 from skilldesk.archive import Archive
 from skilldesk.cli.file_options import read_files, reading_files
+from skilldesk.cli.opening import opened
 from skilldesk.cli.options import archive_argument, files_argument, selecting, sport_option
 from skilldesk.cli.output import HELD_BACK, emit, format_option, progress, replace_option, warn
 from skilldesk.domain.records import Selection
@@ -63,8 +64,8 @@ def import_(
 
 def _opened(path: Path, dry_run: bool) -> AbstractContextManager[Archive]:
     if not dry_run:
-        return Archive.for_writing(path)
-    return Archive(path, read_only=True) if path.exists() else Archive.temporary()
+        return opened(path, create=True)
+    return opened(path, read_only=True) if path.exists() else Archive.temporary()
 
 
 def _summary(report: "ImportReport", dry_run: bool) -> str:
@@ -87,7 +88,7 @@ def _summary(report: "ImportReport", dry_run: bool) -> str:
 @format_option
 def imports(path: Path, remove: int | None, output_format: str) -> None:
     """List past imports, or remove one."""
-    with Archive(path, read_only=remove is None) as archive:
+    with opened(path, read_only=remove is None) as archive:
         if remove is not None:
             with progress("Removing") as tick:
                 warn(f"Removed {counted(archive.remove_import(remove, tick), 'match')}.")
@@ -116,6 +117,6 @@ def export(path: Path, out: Path, replace: bool, selection: Selection) -> None:
 
     One Swiss or round robin can also be written as .trf, FIDE's Tournament Report File.
     """
-    with Archive(path, read_only=True) as archive, progress("Exporting") as tick:
+    with opened(path, read_only=True) as archive, progress("Exporting") as tick:
         count = archive.export(out, selection, replace=replace, tick=tick)
     warn(f"Exported {counted(count, 'match')} to {out}")

@@ -6,6 +6,7 @@ import click
 
 from skilldesk.archive import Archive
 from skilldesk.cli.editing import edits_archive
+from skilldesk.cli.opening import opened
 from skilldesk.cli.options import archive_argument
 from skilldesk.cli.output import emit, format_option
 from skilldesk.presentation.weights import weights_table
@@ -39,7 +40,7 @@ def weight(path: Path, times: float | None, event: str, where: str, output_forma
     """
     if times is None and (event or where):
         raise click.UsageError("Say how much those matches count, such as 0.5.")
-    with Archive(path, read_only=times is None) as archive:
+    with opened(path, read_only=times is None) as archive:
         if times is not None:
             archive.set_weight(times, event=event, where=where)
         found = archive.weights()

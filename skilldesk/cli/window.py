@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from skilldesk.cli.status import STATUS
 from skilldesk.gui import launch
 
 
@@ -9,4 +10,5 @@ from skilldesk.gui import launch
 @click.argument("paths", metavar="[ARCHIVE] [FILE]...", nargs=-1, type=click.Path(path_type=Path))
 def open_window(paths: tuple[Path, ...]) -> None:
     """Open the window, on ARCHIVE or on the last archive used. FILEs of results go to the import wizard."""
-    launch(paths)
+    with STATUS.hushed():
+        launch(paths)

@@ -2,13 +2,37 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 Tick = Callable[[float], None]
 """Called often with the share done, from 0 to 1. Raises `CancelledError` to stop the work."""
 
+_WATCHER: ContextVar[Callable[[], None]] = ContextVar("watcher", default=lambda: None)
+
 
 def no_tick(_share: float) -> None:
     """The tick of work that nobody watches."""
+
+
+@contextmanager
+def watching(watcher: Callable[[], None]) -> Iterator[None]:
+    """Let `watcher` stop any write that this thread makes, by raising, even one that takes no tick."""
+    token = _WATCHER.set(watcher)
+    try:
+        yield
+    finally:
+        _WATCHER.reset(token)
+
+
+def watched(tick: Tick = no_tick) -> Tick:
+    """The tick, which also asks whoever is `watching`. Only for work that leaves no trace if it stops."""
+    watcher = _WATCHER.get()
+
+    def both(share: float) -> None:
+        watcher()
+        tick(share)
+
+    return both
 
 
 def stage(tick: Tick, start: float, end: float) -> Tick:

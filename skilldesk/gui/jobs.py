@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 
 from skilldesk.domain.errors import CancelledError, SkillDeskError
-from skilldesk.domain.progress import Tick
+from skilldesk.domain.progress import Tick, watching
 
 T = TypeVar("T")
 
@@ -101,7 +101,8 @@ class Jobs(QObject):
 
         self._wait_for_the_window()
         try:
-            job.answer = job.work(tick)
+            with watching(lambda: tick(job.share)):
+                job.answer = job.work(tick)
         except Exception as error:
             job.error = error
         self._finished.emit(job)

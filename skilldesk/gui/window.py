@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -140,6 +141,12 @@ class MainWindow(QMainWindow):
         self.menus.update()
         self.banner.look()
 
+    def _back_up_large_archive(self) -> None:
+        database = self.workspace.archive.database
+        if database.needs_backup and database.is_large:
+            with suppress(CancelledError):
+                wait_for(self, "Backing up", partial(database.back_up_to_close, hurry=False))
+
     def _release_archive(self) -> None:
         if self.desk:
             self.desk.hide()  # Pages keep their drafts when they are hidden.
@@ -148,6 +155,7 @@ class MainWindow(QMainWindow):
                 if dialog.isModal() and dialog.isVisible():
                     dialog.done(QDialog.DialogCode.Rejected)
             archive, known = self.workspace.archive, str(self.workspace.archive.trouble)
+            self._back_up_large_archive()
             self.workspace.close()
             if archive.trouble and str(archive.trouble) != known:
                 self.banner.note_on_closing(f"“{archive.path.name}” was not backed up. {archive.trouble}")

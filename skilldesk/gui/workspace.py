@@ -121,6 +121,27 @@ class Workspace(QObject):
 
         ProgressDialog(parent, self.jobs, title, work, done, refused).open()
 
+    def run_sweeping(
+        self,
+        title: str,
+        write: Callable[[], object],
+        done: Callable[[], None] = lambda: None,
+        failed: Callable[[SkillDeskError], None] | None = None,
+        *,
+        quick: bool = False,
+    ) -> None:
+        """A write that searches or backs up the whole archive: at once, unless the archive is large."""
+        if not quick and self.archive.database.is_large:
+            self.run_long(title, lambda _tick: write(), lambda _answer: done(), failed)
+            return
+        self.jobs.give_way()
+        try:
+            asking(write)
+        except SkillDeskError as error:
+            (failed or self.report)(error)
+        else:
+            done()
+
     def undo(self) -> None:
         self._step("Undoing", self.archive.undo, self.archive.undo_is_long)
 

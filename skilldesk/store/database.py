@@ -23,11 +23,12 @@ from skilldesk.domain.errors import (
     ReadOnlyArchiveError,
 )
 from skilldesk.domain.files import connected
-from skilldesk.domain.progress import Tick, no_tick, stage
+from skilldesk.domain.progress import Tick, no_tick, stage, watched
 from skilldesk.domain.records import Change
-from skilldesk.store.backup.keeper import LARGE_BYTES, Keeper
+from skilldesk.store.backup.keeper import LARGE_BYTES, Keeper, is_large
 from skilldesk.store.backup.occasions import occasion
 from skilldesk.store.file.connection import (
+    cancellable,
     driver,
     explained,
     fault,
@@ -101,11 +102,25 @@ class Database:
         with self._gate:
             try:
                 if self._keeper and not self.closed:
-                    self._keeper.close(hurry=hurry)
+                    self._keeper.close(no_tick, hurry=hurry)
             finally:
                 self.closed = True
                 self._release.close()
                 self._readers.dispose()
+
+    @property
+    def is_large(self) -> bool:
+        """Whether loading, copying or searching the whole file takes long enough to be felt."""
+        return is_large(self.path)
+
+    @property
+    def needs_backup(self) -> bool:
+        return bool(self._keeper and self._keeper.changed)
+
+    def back_up_to_close(self, tick: Tick, *, hurry: bool) -> None:
+        """The slow part of `close`, done ahead of it. If `tick` stops it, the archive closes without."""
+        if self._keeper:
+            self._keeper.close(tick, hurry=hurry)
 
     def remove_if_unused(self) -> None:
         """Delete the file if no program has ever saved in it."""
@@ -168,6 +183,7 @@ class Database:
         """One transaction, one undo step and one notice. A write inside a write joins it.
 
         An import or a change to several matches commits only after a backup, whose progress goes to `tick`.
+        Until it commits, whoever is `watching` can stop it.
         """
         with self._gate:
             if self._open:
@@ -177,18 +193,20 @@ class Database:
             with self._transaction():
                 step, bare = self.history.begin(label), driver(self._writer)
                 changes = bare.total_changes
-                with Session(self._writer, join_transaction_mode="rollback_only") as session:
-                    self._open = opened = OpenWrite(session, step, threading.get_ident())
-                    try:
-                        yield session
-                        self.move_draws_on()
-                        session.commit()
-                    finally:
-                        self._open = None
-                self._require_transaction()
-                changed = bare.total_changes > changes
-                self.history.finish(step)
-                if reason := occasion(bare, step):
+                with cancellable(bare, watched(), 0):
+                    with Session(self._writer, join_transaction_mode="rollback_only") as session:
+                        self._open = opened = OpenWrite(session, step, threading.get_ident())
+                        try:
+                            yield session
+                            self.move_draws_on()
+                            session.commit()
+                        finally:
+                            self._open = None
+                    self._require_transaction()
+                    changed = bare.total_changes > changes
+                    self.history.finish(step)
+                    reason = occasion(bare, step)
+                if reason:
                     self._back_up(step, reason, tick)
                 if step.tables:
                     change = replace(self.history.change(step, label), remarks=tuple(opened.remarks))
@@ -243,7 +261,7 @@ class Database:
 
     def _back_up(self, step: Step, reason: Reason, tick: Tick) -> None:
         if self._keeper and not step.backed_up:
-            self._keeper.back_up(reason, tick)
+            self._keeper.back_up(reason, watched(tick))
             step.backed_up = True
             step.large = self._watch.require_in_place().st_size >= LARGE_BYTES
 

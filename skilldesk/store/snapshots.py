@@ -57,6 +57,11 @@ class Snapshots:
         """What a refresh has taken from `_stale` and not yet put in the snapshot."""
         database.subscribe(lambda change: self._stale.add(change))
 
+    @property
+    def is_loaded(self) -> bool:
+        """Whether `current` has at most some matches to patch in."""
+        return None not in (self._stale.match_ids, self._in_hand.match_ids)
+
     def current(self, tick: Tick) -> Snapshot:
         """The same object for as long as nothing changes. Inside a write, it holds that write's rows."""
         if write := self._database.own_write:

@@ -178,7 +178,7 @@ class EnterPage(Page):
     def _example(self, event: Event | None) -> str:
         return example_line(sport_of(event), event.rules) if event else example_line(SPORTS["other"], Rules())
 
-    def _latest(self, event_id: int) -> list[Match]:
+    def _latest(self, event_id: int, _tick: Tick) -> list[Match]:
         return self.archive.latest_matches(event_id, MOST_SHOWN)
 
     def whole_line(self) -> str:
@@ -272,7 +272,7 @@ class EnterPage(Page):
         return NameIndex(self.archive.players(entering.event_player_ids(self.archive, event_id)), tick)
 
     def _read_matches(self, event_id: int, tick: Tick) -> tuple[NameIndex, list[Round], list[Match]]:
-        rounds, matches = self.archive.rounds(event_id), self._latest(event_id)
+        rounds, matches = self.archive.rounds(event_id), self._latest(event_id, tick)
         return self._read_players(event_id, tick), rounds, matches
 
     def _show_matches(self, answer: tuple[NameIndex, list[Round], list[Match]]) -> None:

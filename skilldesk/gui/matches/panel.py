@@ -197,14 +197,20 @@ class MatchPanel(Page):
             return
         ids = self.table.ids.copy()
         ids[first:end] = np.roll(ids[first:end], step)
-        try:
-            self.archive.reorder_matches(ids[first:end][:: -1 if descending else 1].tolist())
-        except SkillDeskError as error:
-            self._say(str(error))
-        else:
+        moved = ids[first:end][:: -1 if descending else 1].tolist()
+
+        def show() -> None:
             # At once, since the next key may come before the refresh.
             self._lane.drop()
             self.table.show_ids(ids)
+
+        self.workspace.run_sweeping(
+            "Moving the matches",
+            lambda: self.archive.reorder_matches(moved),
+            show,
+            lambda error: self._say(str(error)),
+            quick=len(moved) <= 2,  # A swap needs no backup.
+        )
 
     def _delete(self) -> None:
         ids, archive = self.table.selected_ids(), self.archive

@@ -241,4 +241,5 @@ class PlayersPage(Page):
         confirm_delete(self, self.workspace, what, self.archive.delete_unused_players)
 
     def _delete(self) -> None:
-        self._with_player(lambda player: self.archive.delete_player(player.id))
+        if player := self.players.current_id:
+            self.workspace.run_sweeping("Deleting", lambda: self.archive.delete_player(player))

@@ -1,6 +1,7 @@
 """The form that makes some matches count for less, or more, in ratings."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -31,6 +32,7 @@ class WeightsDialog(FormDialog):
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "Weights")
         self.setMinimumWidth(600)
+        self._workspace = workspace
         archive = self._archive = workspace.archive
         self._events = list(dict.fromkeys([*archive.series(), *archive.event_names()]))
         self.rows = WeightRows(
@@ -46,16 +48,18 @@ class WeightsDialog(FormDialog):
         self._as_opened = self.rows.texts
 
     def save(self) -> None:
-        if self.rows.texts != self._as_opened:
-            self._replace_weights()
-        self.accept()
+        if (rows := self.rows.texts) == self._as_opened:
+            self.accept()
+        else:
+            write = partial(self._replace_weights, rows)
+            self._workspace.run_sweeping("Changing the weights", write, self.accept, self.refuse)
 
-    def _replace_weights(self) -> None:
+    def _replace_weights(self, rows: Sequence[Sequence[str]]) -> None:
         events = set(map(fold, self._events))
         with self._archive.step("Change the weights"):
             for old in self._archive.weights():
                 self._archive.set_weight(1, event=old.event, where=old.where)
-            for subject, times in self.rows.texts:
+            for subject, times in rows:
                 if not subject:
                     continue
                 if (weight := typed_number(times, "A weight", "weight")) is None:

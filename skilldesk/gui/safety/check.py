@@ -166,12 +166,12 @@ class CheckDialog(QDialog):
         if finding.rule:
             workspace.run_long("Mending", lambda tick: archive.mend(finding, tick=tick))
         elif finding.kind == "misread-result":
-            workspace.attempt(lambda: archive.reread_results(finding.matches))
+            workspace.run_sweeping("Reading results again", lambda: archive.reread_results(finding.matches))
         elif finding.players:
             kept, other = finding.players[:: -1 if reverse else 1]
             workspace.run_long("Merging", lambda tick: archive.merge_players(other, kept, tick=tick))
         elif finding.kind == "duplicate-match":
-            workspace.attempt(lambda: archive.delete_matches(finding.matches[1:]))
+            workspace.run_sweeping("Deleting", lambda: archive.delete_matches(finding.matches[1:]))
         else:
             edit_match(workspace, finding.matches[0])
 

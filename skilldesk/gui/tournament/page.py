@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from skilldesk.domain.errors import InputError
+from skilldesk.domain.progress import Tick
 from skilldesk.domain.records import Event, Match
 from skilldesk.domain.results import Status
 from skilldesk.entry.drafts import Draft
@@ -29,6 +30,7 @@ class RunningPage(EnterPage):
 
     def _lay_out(self) -> None:
         super()._lay_out()
+        self._loading = self.workspace.lane()
         self._bar.insertWidget(
             3, button("Draw…", self.new_tournament, "A new tournament, with a draw. Ctrl+T")
         )
@@ -67,6 +69,12 @@ class RunningPage(EnterPage):
             self.running.hide()
             self.running.deleteLater()
             self.running = None
+        if drawn and self.archive.snapshot_is_long:  # Its tables need every match, and are made at once.
+            drawn = None
+            if not self._loading.busy:
+                self._loading.run(
+                    "Loading the draw", self.archive.snapshot, lambda _: self.refresh(), self._failed
+                )
         if drawn:
             from skilldesk.gui.tournament.running import Running
 
@@ -93,10 +101,10 @@ class RunningPage(EnterPage):
     def _aimed(self, text: str) -> tuple[Draft, str] | None:
         return self.running.draft(text) if self.running else None
 
-    def _latest(self, event_id: int) -> list[Match]:
+    def _latest(self, event_id: int, tick: Tick) -> list[Match]:
         if not self._is_drawn(event_id):
-            return super()._latest(event_id)
-        games = self.archive.snapshot().games
+            return super()._latest(event_id, tick)
+        games = self.archive.snapshot(tick).games
         matches = self.archive.matches_by_id(games.match_id[games.event == event_id][::-1].tolist())
         return [one for one in matches if not (one.draw_number and one.status is Status.PENDING)][:MOST_SHOWN]
 

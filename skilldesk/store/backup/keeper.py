@@ -10,7 +10,7 @@ from sqlite3 import Connection
 
 from skilldesk.domain.backups import BEFORE_CHANGES, Backup, Reason
 from skilldesk.domain.errors import ArchiveError, CancelledError, FlawedArchiveError
-from skilldesk.domain.progress import Tick, no_tick
+from skilldesk.domain.progress import Tick, stage
 from skilldesk.store.backup import folders, shelf
 from skilldesk.store.file.connection import pragma
 
@@ -27,13 +27,13 @@ class Keeper:
         self._folder = folders.folder_of(path)
         folders.note_arrival(self._folder, path)
         self._thread: threading.Thread | None = None
-        self._changed = self._closing = False
+        self.changed = self._closing = False
         self._wake = threading.Event()
         self.failure: ArchiveError | None = None
         """What is wrong with the last backup, or why none could be made."""
 
     def note_change(self) -> None:
-        self._changed = True
+        self.changed = True
         if self._thread is None:
             self._thread = threading.Thread(target=self._work, name="Backups", daemon=True)
             self._thread.start()
@@ -54,7 +54,7 @@ class Keeper:
                 shelf.make_unverified(source, self._path, reason, tick)
                 self._wake.set()
 
-    def close(self, *, hurry: bool) -> None:
+    def close(self, tick: Tick, *, hurry: bool) -> None:
         """A command or a script is in a `hurry`: it backs a large archive up only once in each interval.
 
         A window leaves its last copy for the next sitting to verify. Commands may never run for long enough
@@ -62,20 +62,21 @@ class Keeper:
         """
         self._closing = True
         self._wake.set()
-        if self._thread is None:
+        thread, self._thread = self._thread, None
+        if thread is None:
             return
-        self._thread.join()
-        if self._changed and not (hurry and self._is_large() and self._is_recent()):
-            self._unattended("close", no_tick)
-        if hurry and (not self._is_large() or shelf.is_behind(self._folder)):
-            self._verify(shelf.unverified(self._folder)[:1], no_tick)
+        thread.join()
+        if self.changed and not (hurry and is_large(self._path) and self._is_recent()):
+            self._unattended("close", stage(tick, 0, 0.3 if hurry else 1))
+        if hurry and (not is_large(self._path) or shelf.is_behind(self._folder)):
+            self._verify(shelf.unverified(self._folder)[:1], stage(tick, 0.3, 1))
 
     def _work(self) -> None:
         while not self._closing:
             self._verify(shelf.unverified(self._folder), self._stop_if_closing)
             if self._wake.wait(INTERVAL_SECONDS):
                 self._wake.clear()
-            elif self._changed:
+            elif self.changed:
                 self._unattended("timer", self._stop_if_closing)
 
     def _verify(self, copies: list[Path], tick: Tick) -> None:
@@ -85,12 +86,12 @@ class Keeper:
                     self._note(backup, backup.reason)
 
     def _unattended(self, reason: Reason, tick: Tick) -> None:
-        self._changed = False
+        self.changed = False
         with suppress(CancelledError), self._telling_failure():
             try:
                 self.back_up(reason, tick)
             except (ArchiveError, CancelledError):
-                self._changed = True
+                self.changed = True
                 raise
 
     @contextmanager
@@ -117,14 +118,15 @@ class Keeper:
             return untouched and backup.stamp == pragma(source, "user_version")
         return False
 
-    def _is_large(self) -> bool:
-        with suppress(OSError):
-            return self._path.stat().st_size >= LARGE_BYTES
-        return False
-
     def _is_recent(self) -> bool:
         last = shelf.latest(self._folder)
         return last is not None and 0 <= (datetime.now(UTC) - last.made).total_seconds() < INTERVAL_SECONDS
+
+
+def is_large(path: Path) -> bool:
+    with suppress(OSError):
+        return path.stat().st_size >= LARGE_BYTES
+    return False
 
 
 def _size(source: Connection) -> int:

@@ -16,6 +16,8 @@ from skilldesk.domain.errors import ArchiveError, FlawedArchiveError
 from skilldesk.domain.progress import Tick
 
 BUSY_SECONDS = 10
+_STEPS_PER_TICK = 500_000
+_handlers: dict[sqlite3.Connection, Callable[[], None]] = {}
 
 
 def address(path: Path) -> str:
@@ -102,16 +104,21 @@ def patience(connection: sqlite3.Connection, wait: bool) -> Iterator[None]:
 
 @contextmanager
 def cancellable(connection: sqlite3.Connection, tick: Tick, share: float) -> Iterator[None]:
-    """Let `tick` stop a long statement."""
-    connection.set_progress_handler(lambda: tick(share), 500_000)
+    """Let `tick`, or Ctrl+C, stop a long statement. Such blocks may be nested."""
+    outer = _handlers.get(connection)
+    _handlers[connection] = lambda: tick(share)
+    connection.set_progress_handler(_handlers[connection], _STEPS_PER_TICK)
     try:
         yield
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorname != "SQLITE_INTERRUPT":
+    except (DBAPIError, sqlite3.OperationalError) as error:
+        if getattr(getattr(error, "orig", error), "sqlite_errorname", None) != "SQLITE_INTERRUPT":
             raise
         raise errors.CancelledError from None
     finally:
-        connection.set_progress_handler(None, 0)
+        del _handlers[connection]
+        if outer:
+            _handlers[connection] = outer
+        connection.set_progress_handler(outer, _STEPS_PER_TICK)
 
 
 _FAULTS: dict[str, tuple[type[errors.ArchiveError], str]] = {

@@ -121,9 +121,8 @@ def purge_players(connection: Connection, names: Iterable[str]) -> None:
     if not wanted:
         return
     bare, found, has_any = driver(connection), [], _Mentions(frozenset[str]().union(*wanted))
-    for import_id, number, cells, match_id in bare.execute(
-        "SELECT import_id, number, cells, match_id FROM source_rows"
-    ).fetchall():
+    rows = bare.execute("SELECT import_id, number, cells, match_id FROM source_rows")
+    for import_id, number, cells, match_id in rows:
         if said := frozenset[str]().union(*map(has_any.__getitem__, cells.split('"'))):
             named = [words for words in wanted if words <= said]
             # `Ann` may only be part of the name of `Ann Lee`, who is still in the match.
