@@ -82,7 +82,7 @@ _OPTIONS = {
     ),
     "values": _one_of(
         "--values",
-        "returns prices wins scores high-wins low-wins 1-first 0-first winner-first",
+        "returns prices wins scores high-wins low-wins 1-first 0-first winner-first loser-named",
         "What a table's numbers mean.",
     ),
     "own": click.option(

@@ -136,6 +136,11 @@ def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         yield replace(proposal, layout="abreast").amended(doubt, games)
     for sets in columns_of_sets(columns, further_sets(columns)):
         yield proposal.amended(Penalty("sets", 1, "Each pair of numbers may be a set."), sets)
+    if len(columns["result"]) == 1 and "winner" not in columns and "result" not in proposal.given:
+        others = columns.profile.holding(columns.about("result") + columns.about("score"), Holds.SCORES)
+        titles = columns.written
+        for at in [at for at in others if not _is_unsure(columns, at) and titles.count(titles[at]) == 1][:1]:
+            yield proposal.amended(_guess(columns, at, "the result"), {"result": [at]})
     sided = columns.free(lambda one: one.score_rank is not None and bool(one.side or one.numbers))
     unread = reading.problem or not ("result" in columns or "score1" in columns)
     if unread and len(sided) > 1 and "result" not in proposal.given:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, pairwise
 
@@ -145,7 +145,11 @@ def with_outcomes(columns: Columns, sided: Proposal) -> Iterator[Proposal]:
             "winner", "wins", "result"
         )
         penalty = Penalty("winner", 0) if worded or halved else replace(guess, weight=MARGIN + 0.7 * unlikely)
-        yield sided.amended(penalty, {"winner": [at]})
+        meaning = columns.headings[at]
+        if not profile.repeats(at, [*first, *second]) or meaning.says("winner", "wins", "result"):
+            yield sided.amended(penalty, {"winner": [at]})
+        else:
+            yield from _winner_or_loser(columns, sided, at)
     scores = [at for at in profile.holding(free, Holds.SCORES) if not columns.headings[at].side]
     # `Score 1` and `Score 2` are a side's each, though they may hold goals and points.
     if len(scores) > 2 or (len(scores) == 2 and not all(columns.headings[at].numbers for at in scores)):
@@ -170,6 +174,10 @@ def with_outcomes(columns: Columns, sided: Proposal) -> Iterator[Proposal]:
         headed &= first[0] < second[0] or not columns.headings[second[0]].says("opponent")
         penalty = Penalty("scores", 0) if headed and not rank else replace(guess, weight=MARGIN + rank / 4)
         yield sided.amended(penalty, {"score1": pair[:1], "score2": pair[1:]})
+        if not rank and not headed and _one_goes_out(columns, pair):
+            lowest = replace(guess, weight=MARGIN + 0.4)
+            given: Fields = {"score1": pair[:1], "score2": pair[1:]}
+            yield sided.amended(lowest, given, "The lowest score wins", values="low-wins")
         few = all(len(cell) < 3 for at in pair for cell in columns.cells(at))
         if not rank and few and "date" not in columns and _meet_once(columns):
             counts = replace(sided, layout="counts", label="The numbers count each side's wins")
@@ -189,12 +197,29 @@ def with_outcomes(columns: Columns, sided: Proposal) -> Iterator[Proposal]:
         yield Proposal("pairs", (*sided.penalties, always, Penalty("headed loser", MARGIN * lost)), given)
 
 
+def _winner_or_loser(columns: Columns, sided: Proposal, at: int) -> Iterator[Proposal]:
+    """A column that names one of its row's sides. Without any heading, that is the winner."""
+    lost = columns.headings[at].says("loser", "losses")
+    doubt = f"Does {columns.titles([at])} name the winner?" if columns.written[at] and not lost else ""
+    if not lost:
+        yield sided.amended(Penalty("winner", 0, doubt), {"winner": [at]})
+    if lost or doubt:
+        penalty = Penalty("loser", 0 if lost else 1, doubt)
+        yield sided.amended(penalty, {"winner": [at]}, "It names the loser", values="loser-named")
+
+
 def _is_margin(cells: list[str]) -> bool:
     """Small whole numbers of either sign."""
     return (
         all(re.fullmatch(r"[-+]?\d\d?", cell) for cell in cells)
         and len({cell[0] == "-" for cell in cells}) == 2
     )
+
+
+def _one_goes_out(columns: Columns, pair: Sequence[int]) -> bool:
+    """Whether one of two numbers is always nought, as what is left to the winner in darts or cards is."""
+    rows = list(zip(*(columns.table.samples[at] for at in pair), strict=True))
+    return all(row.count("0") == 1 for row in rows) and len(set(rows)) > 4
 
 
 def _meet_once(columns: Columns) -> bool:

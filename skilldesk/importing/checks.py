@@ -73,6 +73,12 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
             yield Penalty(FAR_FETCHED, _UNEXPLAINED)
         for at in columns.profile.holding(columns.free(), Holds.TEXT)[:1]:
             yield Penalty("row names", 1, f"The players may be in {columns.titles([at])} or in the headings.")
+    if len(first) > 1 and "winner" not in columns and (own := _scores_of_each(columns)):
+        yield Penalty(
+            "a score each",
+            _UNEXPLAINED,
+            f"Each player may have a score of their own in {columns.titles(own)}.",
+        )
     if "margin" in columns and len(columns.free(lambda one: one.says("score", "goals"))) > 1:
         yield Penalty("margin for scores", 1.5)
     if others := _other_numbers(columns):
@@ -183,6 +189,13 @@ def _other_numbers(columns: Columns) -> list[int]:
         columns.free(lambda one: bool(one.numbers) and not one.senses), Holds.NUMBERS
     )
     return found if len(found) > 1 else []
+
+
+def _scores_of_each(columns: Columns) -> list[int]:
+    """The numbers that follow every name, if a side's score is only one of them."""
+    beside = sorted(at + 1 for side in columns.sides for at in side if at + 1 < len(columns.headings))
+    own, scores = columns.profile.holding(beside, Holds.NUMBERS), columns["score1"] + columns["score2"]
+    return own if len(own) == sum(map(len, columns.sides)) and set() < set(scores) < set(own) else []
 
 
 def _half_names(columns: Columns) -> list[int]:

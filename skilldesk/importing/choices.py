@@ -100,6 +100,7 @@ class Choices:
             "1-first",
             "0-first",
             "winner-first",
+            "loser-named",
         ]
         | None
     ) = None

@@ -17,7 +17,7 @@ from skilldesk.importing.choices import MOST_OFFERS, Choices, Doubt, Offer, Ques
 from skilldesk.importing.known import Known
 from skilldesk.importing.layouts import LAYOUTS
 from skilldesk.importing.layouts.layout import Layout
-from skilldesk.importing.logs import OPPONENT, OWN, log_proposals, may_be_a_log
+from skilldesk.importing.logs import OWN, log_proposals, may_be_a_log, sides_of_log
 from skilldesk.importing.readings import (
     BY_CONTENT,
     FAR_FETCHED,
@@ -269,7 +269,7 @@ def _as_log(trials: Trials, choices: Choices) -> list[Offer]:
     offers: list[Offer] = []
     if choices.own or choices.opponent or not may_be_a_log(trials.shared(Proposal(""), choices)):
         return offers
-    for names in ({"own": OWN}, {"own": OWN, "opponent": OPPONENT}):
+    for names in ({"own": OWN}, sides_of_log(trials.shared(Proposal(""), choices))):
         named = choices.changed(**names)
         extended = trials.on(table_in(trials.table.sheet, named))
         search = _Search(extended, named)

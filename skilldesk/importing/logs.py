@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from skilldesk.domain.names import fold
 from skilldesk.importing.by_content import with_outcomes
 from skilldesk.importing.layouts.lists import names_in
-from skilldesk.importing.profile import Holds
+from skilldesk.importing.profile import OUTCOME_WORDS, Holds
 from skilldesk.importing.readings import BY_CONTENT, Proposal
 from skilldesk.importing.recognition import Columns, is_league_table
+from skilldesk.sports import DRAW
 
 OWN, OPPONENT = "Me", "Opponents"
 
@@ -25,6 +27,15 @@ def may_be_a_log(columns: Columns) -> bool:
     told = profile.holding(columns.free(), Holds.OUTCOMES, Holds.SCORES) or headed
     marks = {columns.headings[at].side or columns.headings[at].numbers[0] for at in sided}
     return bool(told) and len(marks) < 2 and not columns.is_settled and not is_league_table(columns)
+
+
+def sides_of_log(columns: Columns) -> dict[str, str]:
+    """Two people who always play each other may only note who won."""
+    for at in columns.profile.holding(columns.free(lambda one: one.says("winner")), Holds.TEXT):
+        names = [name for name in dict.fromkeys(columns.cells(at)) if OUTCOME_WORDS.get(fold(name)) != DRAW]
+        if len(names) == 2:
+            return {"own": names[0], "opponent": names[1]}
+    return {"own": OWN, "opponent": OPPONENT}
 
 
 def log_proposals(columns: Columns, width: int) -> Iterator[Proposal]:

@@ -15,13 +15,23 @@ from skilldesk.importing.rows import Rows
 _JOINED = re.compile(r"[&+]")
 _MAY_SPLIT = re.compile(r"[&+,/]| and ", re.IGNORECASE)
 _IN_DOUBT = re.compile(r"[&+,]| and ", re.IGNORECASE)
-_SEEDING = re.compile(r"^\[(?:\d\d?|Q|WC|LL)\] | (?:\[(?:\d\d?|Q|WC|LL)\]|\((?:Q|WC|LL)\))$")
+_SEEDING = re.compile(
+    r"^(?:\[(?:\d\d?|Q|WC|LL)\]|#\d\d?|[🏆👑🥇]) "
+    r"| (?:\[(?:\d\d?|Q|WC|LL)\]|\((?:Q|WC|LL|\d\d?-\d\d?(?:-\d\d?)?)\)|[🏆👑🥇])$"
+)
+"""Or a ranking, a record of wins and losses, or a prize."""
+_PLAYING_AS = re.compile(r"(.+?) \(([^()\d]{4,})\)")
 _NUMBERED = re.compile(r"(.+?) ?\(([-+]?\d{1,4}(?:\.\d)?)\)")
 _ANDS = (" y ", " und ", " et ", " e ", " en ", " og ", " och ", " и ", ";", "|", " - ", " – ")
 _TIGHT = ("-", "_", " ")
 _MANY = re.compile(r"[^,/&+\[]{2,}(?:, [^,/&+.]{2,}){3,}")
 """One name has no room for three commas."""
 _LISTED = re.compile(r"""(?:^\[|, ?)(["'])(.+?)\1(?=,|\]$)""")
+_RESTING = re.compile(
+    r"\W*(?:spielfrei|freilos|descansa|descanso|exempte?|ripos[ao]|folga|vrij|pauza|volno|oversidder|frirond)\W*",
+    re.IGNORECASE,
+)
+"""A bye in other languages."""
 _NO_NAME = re.compile(
     r"\W*|#?N/A|NaN|NULL|TB[ACD]|to be (?:announced|confirmed|decided)|#(?:REF|VALUE|NAME|DIV/0)[!?]",
     re.IGNORECASE,
@@ -49,6 +59,7 @@ class Sides:
         unsplit = {side for side in sample if "/" not in side} or sample
         partners = {name.strip() for side in sample - unsplit for name in side.split("/")}
         self._and = next((word for word in _ANDS if _joins_partners(unsplit, word, partners)), None)
+        self._and = self._and or next((word for word in _ANDS if _joins_known(sample, word)), None)
         self._and = self._and or next((mark for mark in _TIGHT if _pairs_off(unsplit, mark)), None)
         of_teams = any(rows.columns.headings[at].says("team") for side in rows.columns.sides for at in side)
         uncased = all(side.upper() == side.lower() for side in sample)
@@ -56,6 +67,7 @@ class Sides:
             self._and = ","  # Neither a team nor a Korean or Chinese name is turned round at a comma.
         self._slashed = _slashed_names(first[:2_000], second[:2_000]) if sample else set()
         self._seeded = _are_seeded(sample)
+        self._playing_as = bool(sample) and _change_brackets(first[:200], second[:200])
         self._player = cache(self._checked)
         self._unpaired = cache(self._split)
 
@@ -87,7 +99,7 @@ class Sides:
             raise InputError(str(error), field=field) from None
 
     def _split(self, text: str) -> tuple[str, ...]:
-        if is_bye(text):
+        if is_bye(text) or (_RESTING.fullmatch(text) and not self._roster.knows(text)):
             return ()
         if text.startswith(("['", '["')) and (names := _LISTED.findall(text)):
             return tuple(self._player(name) for _, name in names)
@@ -97,6 +109,7 @@ class Sides:
 
     def _checked(self, text: str) -> str:
         numbered = _NUMBERED.fullmatch(text) if self._seeded else None
+        numbered = numbered or (_PLAYING_AS.fullmatch(text) if self._playing_as else None)
         bare = numbered[1] if numbered else _SEEDING.sub("", text)
         if bare not in ("", text) and not self._roster.knows(text):
             text = bare
@@ -159,6 +172,12 @@ def _joins_partners(sides: set[str], word: str, partners: set[str]) -> bool:
     return len(split) >= max(3, 0.8 * len(sides)) and (word.strip() not in "-–" or _mixing(split) or known)
 
 
+def _joins_known(sides: set[str], word: str) -> bool:
+    """However few sides have it, it joins names that also stand alone."""
+    names = [name.strip() for side in sides if word in side for name in side.split(word)]
+    return len(names) > 3 and sum(name in sides for name in names) > 0.7 * len(names)
+
+
 def _pairs_off(sides: set[str], mark: str) -> bool:
     """A mark that names have too joins partners only if there are more pairings than words."""
     split = [side.split(mark) for side in sides]
@@ -183,6 +202,15 @@ def _are_seeded(sides: set[str]) -> bool:
     return min(len({one[1] for one in found}), len({one[2] for one in found})) > 2 and len(found) * 4 >= len(
         sides
     )
+
+
+def _change_brackets(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether brackets hold what the players chose each time, as a deck or a club in a video game."""
+    rows = [list(map(_PLAYING_AS.fullmatch, row)) for row in zip(first, second, strict=True)]
+    pairs = [(one, other) for one, other in rows if one and other and one[2] != other[2]]
+    found = {one.groups() for pair in pairs for one in pair}
+    names, chosen = {name for name, _ in found}, {one for _, one in found}
+    return len(pairs) > 0.7 * len(rows) and len(found) > max(3 * len(names), 1.3 * len(chosen))
 
 
 def _partners_in_words(pieces: set[str]) -> set[str]:

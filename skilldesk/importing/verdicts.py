@@ -163,7 +163,7 @@ def _hinted(rows: Rows, sample: Sequence[str]) -> str | None:
 
 
 def _unrecognised(sample: Sequence[str], fallback: str | None, sports: Sports) -> Sport:
-    fitting = [sport for sport in sports.values() if readable(sport, sample) >= 0.5]
+    fitting = [sport for sport in sports.values() if not sport.orders and readable(sport, sample) >= 0.5]
     # Frames and legs can have any score, so they yield to a sport whose rules the scores follow.
     fitting = [sport for sport in fitting if not isinstance(sport.notation, Frames)] or fitting
     if not fitting and fallback:

@@ -44,6 +44,8 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
             {**rows.faults},
             [],
         )
+        if own == fields.get("winner"):
+            one.choices = rows.choices.changed(unscored="fixtures")  # The meeting ended before this game.
         matches += [match for match in PAIRS.read(one) if match.row not in blank]
     rows.skipped += set(rows.table.lines) - {one.row for one in matches} - {one.row for one in rows.held_back}
     return iter(sorted(matches, key=attrgetter("row")))

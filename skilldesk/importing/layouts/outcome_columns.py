@@ -1,7 +1,9 @@
 """Which columns tell how a match of two sides ended."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import combinations
 
 from skilldesk.domain.names import fold
 from skilldesk.importing.cells import NO, YES, Kind
@@ -22,6 +24,7 @@ _BESIDE_SCORE = re.compile(
     r"(?:([^\W\d].*?)[ ,:]+)?\(?(\d{1,3}) ?[-–:] ?(\d{1,3})\)?(?:[ ,]+\(?([^\W\d].*?)\)?)?"
 )
 _WINS = re.compile(r" (?:wins?|won)(?: by)?$|^(?:for|to) ", re.IGNORECASE)
+_SIDE_WINS = re.compile(r" ?(?:wins?|won|victory)$")
 _WICKETS = re.compile(r"wicket|wkt", re.IGNORECASE)
 _ADJUSTED = re.compile(r"total|adjusted|corrected|nett?\b", re.IGNORECASE)
 _OF_ONE_SIDE = "1 0 w l win won loss lost lose true false yes no"
@@ -56,7 +59,28 @@ def winner_words(columns: Columns, at: int) -> dict[str, int]:
                 *([] if other.startswith(first_word) else [first_word]),
             ]
             words |= {form: side for form in forms if form}
+    initials = [fold(columns.written[side[0]])[:1] for side in columns.sides if side]
+    if len(set(initials)) == 2 and set(initials) <= found and all(map(str.isalpha, initials)):
+        words |= {initial: side for side, initial in enumerate(initials, 1)}
     return words | columns.outcomes
+
+
+def without_wins(said: str) -> str:
+    """`home` from `home_win`, and `p1` from `p1 wins`."""
+    return _SIDE_WINS.sub("", said.replace("_", " "))
+
+
+def columns_of_endings(columns: Columns, among: Iterable[int]) -> Iterator[tuple[int, int]]:
+    """Two sides' columns of words, in which a win faces a way to lose, such as `resigned`."""
+    profile, samples = columns.profile, columns.table.samples
+    for at in profile.holding(among, Holds.TEXT, Holds.STATUSES, Holds.OUTCOMES):
+        own = columns.headings[at]
+        alike = columns.free(lambda one: one.topics == own.topics and bool(one.side or one.numbers))  # noqa: B023
+        for other in alike if own.says("result") and (own.side or own.numbers) else ():
+            rows = zip(samples[at], samples[other], strict=True)
+            wins = [sum(OUTCOME_WORDS.get(fold(cell)) == 1 for cell in row) for row in rows]
+            if other != at and 2 not in wins and sum(wins) * 2 > len(wins):
+                yield at, other
 
 
 def beside_score(text: str) -> tuple[str, str]:
@@ -87,6 +111,7 @@ def recognise_outcome(columns: Columns) -> None:
             "winner",
             [at for at in told if not columns.headings[at].unknown and names_winner(columns, at)][:1],
         )
+        columns.give("winner", [at for at, _ in columns_of_endings(columns, told)][:1])
         unheaded = [at for at in columns.free(lambda one: not one.senses) if columns.cells(at)]
         columns.give("winner", [at for at in unheaded if _holds_verbs(columns.cells(at))][:1])
     drawn = [at for at in columns.about("draws") if set(map(fold, columns.cells(at))) <= YES | NO]
@@ -191,17 +216,33 @@ def names_winner(columns: Columns, at: int) -> bool:
         )
     ):
         return False
+    if columns.headings[at].says("winner") and side_codes(columns, at):
+        return True
     hits = 0
     for cell, *sides in zip(
         *(samples[one] for one in (at, *columns["side1"], *columns["side2"])), strict=True
     ):
         said = fold(beside_score(cell)[0]).removesuffix(".0")
-        hits += said in words or any(
-            said and side and (_overlap(said, fold(side)) or abbreviates(side, cell)) for side in sides
+        hits += (
+            said in words
+            or without_wins(said) in words
+            or any(
+                said and side and (_overlap(said, fold(side)) or abbreviates(side, cell)) for side in sides
+            )
         )
     heading = columns.headings[at]
     decided = [cell for cell in columns.cells(at) if fold(cell) in words or not _NO_WINNER.search(fold(cell))]
     return (heading.is_name and not heading.says("id")) or hits > 0.6 * len(decided)
+
+
+def side_codes(columns: Columns, at: int) -> list[int]:
+    """The columns of the sides' numbers or codes, the first side's first, if this one repeats either."""
+    profile = columns.profile
+    ids = columns.free(lambda one: bool(one.side or one.numbers) and one.score_rank is None)[:20]
+    for pair in combinations(profile.holding((one for one in ids if one != at), profile.holds(at)), 2):
+        if is_second(columns, pair[0]) != is_second(columns, pair[1]) and profile.repeats(at, pair):
+            return sorted(pair, key=partial(is_second, columns))
+    return []
 
 
 def _is_idle_tally(columns: Columns, at: int) -> bool:

@@ -85,6 +85,8 @@ def _results(rows: Rows) -> list[str]:
                     f"“{said}” does not say who won. Write W and L, or add a Winner column.", field="score1"
                 )
             return said
+        if first == second == "-1":
+            return ""  # Programs mark a match that is still to come so.
         if few_goals and _KICK_OFF.fullmatch(f"{first}:{second}"):
             raise InputError(f"“{first}” and “{second}” seem to be a time, not a score.", field="score1")
         numbers = [number_in(first, decimal, "score1"), number_in(second, decimal, "score2")]

@@ -12,7 +12,7 @@ from skilldesk.domain.results import Status
 from skilldesk.domain.words import counted, listed
 from skilldesk.importing.cells import NO, YES, is_blank
 from skilldesk.importing.choices import Doubt, Offer, Question
-from skilldesk.importing.profile import Holds, status_named
+from skilldesk.importing.profile import HALVES, OUTCOME_WORDS, Holds, status_named
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.verdicts import Judge, sample_of
 from skilldesk.sports import DRAW
@@ -28,22 +28,29 @@ _MEANINGS = {
     "walkover": "It was a walkover",
     "retired": "The loser retired",
 }
+_DRAWN = {word for word, side in OUTCOME_WORDS.items() if side == DRAW and len(word) > 2} | {"stalemate"}
 _NEVER_GOALLESS = 10
 _MOST_WORDS = 40
 _FLAG = re.compile(r"walk ?over|forfeit(?:ed)?|retired|cancell?ed|abandoned|postponed|void(?:ed)?")
+_STRUCK = re.compile(r"(?:is[ _]?)?(?:deleted|removed|undone|reverted|invalid|annulled)")
 
 
 def statuses_of(rows: Rows, judge: Judge, results: list[str]) -> list[str]:
     """Without a column of their own, they may stand among the notes, or head a column of yes and no."""
     columns, header = rows.columns, rows.table.header
-    flags = [at for at in columns.free() if _FLAG.fullmatch(fold(header[at]))]
+    flags = [
+        at for at in columns.free() if _FLAG.fullmatch(title := fold(header[at])) or _STRUCK.fullmatch(title)
+    ]
     if "status" in columns or not (flags or "notes" in columns):
         return _explained(rows, judge, results)
     texts = rows.cells("notes")
     for at in flags:
         cells = rows.table.column(at)
-        marks = {cell for cell in set(cells) if fold(cell) in YES}
-        texts = [header[at] if cell in marks else text for cell, text in zip(cells, texts, strict=True)]
+        marks = {
+            cell for cell in set(cells) if not is_blank(cell) and fold(cell).removesuffix(".0") not in NO
+        }
+        word = Status.VOID.value if _STRUCK.fullmatch(fold(header[at])) else header[at]
+        texts = [word if cell in marks else text for cell, text in zip(cells, texts, strict=True)]
 
     @cache
     def meaning(text: str) -> Status | None:
@@ -121,7 +128,7 @@ def with_unscored(rows: Rows, statuses: list[str], results: list[str], sides: Se
     bare = [
         index
         for index, (status, result, lineup) in enumerate(zip(statuses, results, sides, strict=True))
-        if not status and not result and isinstance(lineup, tuple) and lineup and all(lineup)
+        if not status and not result and _has_sides(lineup)
     ]
     seldom_scored = len(bare) * 2 > len(results) and bare[0] != len(results) - len(bare)
     if bare and not rows.choices.unscored and not seldom_scored:
@@ -138,28 +145,76 @@ def with_unscored(rows: Rows, statuses: list[str], results: list[str], sides: Se
     return statuses
 
 
-def with_placeholders(rows: Rows, statuses: list[str], results: list[str]) -> list[str]:
-    """Programs fill in 0-0 for a match that has not been played, which would pass for a draw."""
-    if (
-        rows.exact
-        or "winner" in rows.columns
-        or results.count("0-0") < 2
-        or rows.choices.unscored == "played"
-    ):
+def with_draws(rows: Rows, statuses: list[str], results: list[str]) -> list[str]:
+    """Under `Winner` and `Loser` with no score, any column may say that a match was drawn after all."""
+    columns, profile = rows.columns, rows.columns.profile
+    if "loser" not in columns or all(results):
         return statuses
-    nil = [index for index, text in enumerate(results) if text == "0-0"]
-    if any(statuses[index] for index in nil) or not (rows.choices.unscored or _are_odd(rows, results, nil)):
+    for at in profile.holding(columns.free(lambda one: not one.side)[:60], Holds.TEXT, Holds.NUMBERS):
+        words = profile.names(at)
+        marks = words & HALVES if "1" in words and words - HALVES == {"1"} else words & _DRAWN
+        for index, cell in enumerate(rows.table.column(at) if marks and len(words) < 12 else ()):
+            if not statuses[index] and not results[index] and fold(cell) in marks:
+                statuses[index] = "draw"
+    return statuses
+
+
+def with_no_winner(rows: Rows, statuses: list[str], results: list[str], sides: Sequence[object]) -> list[str]:
+    """Many programs leave the winner of a draw blank. Fixtures stand together, at one end of the table."""
+    columns = rows.columns
+    if "side1" not in columns or len(columns["winner"]) != 1 or rows.exact or any(results):
+        return statuses
+    cells, words = rows.cells("winner"), columns.profile.names(columns["winner"][0])
+    blank = set(filter(is_blank, set(cells)))
+    if not blank or len(words) < 2:
+        return statuses
+    bare = [
+        at for at, cell in enumerate(cells) if cell in blank and not statuses[at] and _has_sides(sides[at])
+    ]
+    decided = [index for index, cell in enumerate(cells) if cell not in blank]
+    among = [index for index in bare if decided and decided[0] < index < decided[-1]]
+    says_draws = any(OUTCOME_WORDS.get(word) == DRAW for word in words)
+    if rows.choices.unscored == "played":
+        for index in bare:
+            statuses[index] = "draw"
+    elif among and len(among) * 2 >= len(bare) and not says_draws and not rows.choices.unscored:
+        question = _were_they_drawn(rows, bare, "without a winner")
+        rows.doubt(bare, question, "Without a winner, the match may be drawn or still to be played")
+    return statuses
+
+
+def _has_sides(lineup: object) -> bool:
+    return isinstance(lineup, tuple) and bool(lineup) and all(lineup)
+
+
+def _were_they_drawn(rows: Rows, found: list[int], what: str) -> Question:
+    labels = {"fixtures": "They have not been played", "played": "They were drawn"}
+    ask = "Were they" if len(found) > 1 else "Was it"
+    return Question(
+        Doubt.STATUS,
+        f"The table has {counted(len(found), 'row')} {what}. {ask} played?",
+        "unscored",
+        [Offer(label, {"unscored": value}) for value, label in labels.items()],
+        samples=list(map(rows.as_written, found[-2:])),
+    )
+
+
+def with_placeholders(
+    rows: Rows, statuses: list[str], results: list[str], sides: Sequence[object]
+) -> list[str]:
+    """Programs fill in 0-0 for a match that has not been played, which would pass for a draw."""
+    if rows.exact or "winner" in rows.columns or "0-0" not in results or rows.choices.unscored == "played":
+        return statuses
+    nil = [index for index, text in enumerate(results) if text == "0-0" and _has_sides(sides[index])]
+    if (
+        not nil
+        or any(statuses[index] for index in nil)
+        or not (rows.choices.unscored or _are_odd(rows, results, nil))
+    ):
         return statuses
     marked = _marked_alike(rows, nil) or _at_an_end(nil, len(results)) or nil
     if not rows.choices.unscored:
-        labels = {"fixtures": "They have not been played", "played": "They were drawn"}
-        question = Question(
-            Doubt.STATUS,
-            f"The table has {counted(len(nil), 'row')} with the score 0-0. Were they played?",
-            "unscored",
-            [Offer(label, {"unscored": value}) for value, label in labels.items()],
-            samples=list(map(rows.as_written, nil[-2:])),
-        )
+        question = _were_they_drawn(rows, nil, "with the score 0-0")
         rows.doubt(marked, question, "The score 0-0 may mean that the match was not played")
         return statuses
     for index in marked:

@@ -3,17 +3,26 @@
 import re
 from collections.abc import Sequence
 from functools import cache, partial
-from itertools import combinations, permutations
+from itertools import permutations, starmap
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
 from skilldesk.importing.cells import Kind, is_blank, kind_of
 from skilldesk.importing.choices import Doubt, Offer, Question, either
-from skilldesk.importing.layouts.outcome_columns import abbreviates, beside_score, is_second, winner_words
+from skilldesk.importing.layouts.outcome_columns import (
+    abbreviates,
+    beside_score,
+    columns_of_endings,
+    is_second,
+    side_codes,
+    winner_words,
+    without_wins,
+)
 from skilldesk.importing.layouts.pair_columns import (
     reversed_sides,
 )
+from skilldesk.importing.profile import OUTCOME_WORDS
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import MangledError, Rows
 from skilldesk.importing.verdicts import Judge, sample_of
@@ -29,6 +38,7 @@ Told = tuple[int | None, str, str]
 def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) -> list[Told]:
     if "side1" not in rows.columns:
         return [(1, "", "")] * len(first)
+    _check_colours(rows, judge)
     if "winner" not in rows.columns:
         return [(None, "", "")] * len(first)
     words, folded = winner_words(rows.columns, rows.columns["winner"][0]), cache(fold)
@@ -45,7 +55,7 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
                 return number, side, said.removeprefix(side).strip()
         if said and (own := [said in re.split(r" ?/ ?", folded(side)) for side in sides]).count(True) == 1:
             return own.index(True) + 1, text, ""
-        if (word := said.removesuffix(".0")) in words:
+        if (word := said.removesuffix(".0")) in words or (word := without_wins(said)) in words:
             return words[word], text, ""
         if (parts := beside_score(text))[1]:
             return (*told(parts[0], *sides)[:2], parts[1])
@@ -64,7 +74,12 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
         raise InputError(f"The winner, “{text}”, is neither {sides[0]} nor {sides[1]}.", field="winner")
 
     found = rows.each(told, _winner_cells(rows, first, second), first, second, cached=False)
-    return [one if isinstance(one, tuple) else (None, "", "") for one in found]
+    found = [one if isinstance(one, tuple) else (None, "", "") for one in found]
+    if rows.choices.values == "loser-named":
+        return [
+            (side and 3 - side, named and f"the opponent of {named}", rest) for side, named, rest in found
+        ]
+    return found
 
 
 def _winner_cells(rows: Rows, first: list[str], second: list[str]) -> list[str]:
@@ -77,20 +92,23 @@ def _winner_cells(rows: Rows, first: list[str], second: list[str]) -> list[str]:
             "draw" if own and other else "side 1" if own else "side 2" if other else ""
             for own, other in ticks
         ]
-    if len(set(columns.cells(at))) < 4 or profile.repeats(at, columns["side1"] + columns["side2"]):
+    if (twin := _other_endings(columns, at)) is not None:
+        endings = zip(
+            *map(rows.table.column, sorted((at, twin), key=partial(is_second, columns))), strict=True
+        )
+        return list(starmap(cache(_by_endings), endings))
+    few = len(set(columns.cells(at))) < 4 and not columns.headings[at].says("id")
+    if (
+        few
+        or profile.repeats(at, columns["side1"] + columns["side2"])
+        or not (ids := side_codes(columns, at))
+    ):
         return cells
-    ids = columns.free(lambda one: bool(one.side or one.numbers) and one.score_rank is None)[:20]
-    for pair in combinations(profile.holding(ids, profile.holds(at)), 2):
-        one, other = sorted(pair, key=partial(is_second, columns))
-        if is_second(columns, other) != is_second(columns, one) and profile.repeats(at, pair):
-            ours, theirs = rows.table.column(one), rows.table.column(other)
-            return [
-                (sides[codes.index(cell)] if cell and codes.count(cell) == 1 else cell)
-                for cell, codes, sides in zip(
-                    cells, zip(ours, theirs, strict=True), zip(first, second, strict=True), strict=True
-                )
-            ]
-    return cells
+    codes = zip(*map(rows.table.column, ids), strict=True)
+    return [
+        sides[both.index(cell)] if cell and both.count(cell) == 1 else cell
+        for cell, both, sides in zip(cells, codes, zip(first, second, strict=True), strict=True)
+    ]
 
 
 def _other_ticks(columns: Columns, at: int) -> int | None:
@@ -102,6 +120,18 @@ def _other_ticks(columns: Columns, at: int) -> int | None:
     )
     ticked = [one for one in alike if columns.profile.names(one) == columns.profile.names(at)]
     return next((one for one in ticked if is_second(columns, one) != is_second(columns, at)), None)
+
+
+def _other_endings(columns: Columns, at: int) -> int | None:
+    """Where each side has a column for how its game ended, such as `win` or `resigned`: the other side's."""
+    return next((other for one, other in columns_of_endings(columns, [at]) if one == at), None)
+
+
+def _by_endings(first: str, second: str) -> str:
+    won = [OUTCOME_WORDS.get(fold(text)) == 1 for text in (first, second)]
+    if won.count(True) == 1:
+        return f"side {won.index(True) + 1}"
+    return "draw" if first and first == second and OUTCOME_WORDS.get(fold(first), DRAW) == DRAW else first
 
 
 def first_always_wins(judge: Judge, results: Sequence[str]) -> bool:
@@ -135,16 +165,30 @@ def _check_whose(rows: Rows) -> None:
     columns, at = rows.columns, rows.columns["winner"][0]
     lost = {"l", "loss", "lost"} & set(map(fold, columns.cells(at)))
     if lost and _visitors_first(columns) and not columns.headings[at].side:
-        sides = [[one + 1 for one in columns[name]] for name in ("side1", "side2")]
-        raise Question(
-            Doubt.SIDES,
-            f"Whose wins and losses are in {rows.table.title(at)}? That side must be the first.",
-            "columns",
-            [
-                Offer(rows.table.header[one[0] - 1], {"columns": {"side1": one, "side2": other}})
-                for one, other in permutations(sides)
-            ],
+        raise _whose(
+            rows, f"Whose wins and losses are in {rows.table.title(at)}? That side must be the first."
         )
+
+
+def _check_colours(rows: Rows, judge: Judge) -> None:
+    """Black stands first in go, shogi and othello, where `1-0` is Black's win."""
+    columns, told = rows.columns, rows.columns["winner"] or rows.columns["result"]
+    if not told or judge.sport.family != "chess" or rows.choices.sport or not _visitors_first(columns):
+        return
+    drawless = len(rows.table.rows) > 4 and columns.profile.names(told[0]) <= {"1", "0", "1-0", "0-1"}
+    if drawless and not columns.headings[told[0]].side:
+        raise _whose(
+            rows, f"Whose points come first in {rows.table.title(told[0])}? That side must be the first."
+        )
+
+
+def _whose(rows: Rows, text: str) -> Question:
+    sides = [[one + 1 for one in side] for side in rows.columns.sides]
+    offers = [
+        Offer(rows.table.header[one[0] - 1], {"columns": {"side1": one, "side2": other}})
+        for one, other in permutations(sides)
+    ]
+    return Question(Doubt.SIDES, text, "columns", offers)
 
 
 def _zero_and_one(rows: Rows) -> dict[str, int]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cache, partial
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import Lineups, NewMatch
@@ -22,6 +23,8 @@ from skilldesk.importing.layouts.pair_statuses import (
     in_plain_words,
     is_to_come,
     statuses_of,
+    with_draws,
+    with_no_winner,
     with_placeholders,
     with_status,
     with_unscored,
@@ -45,6 +48,9 @@ from skilldesk.sports.notation import places_of
 _WINNER_FIRST = "The winner is named first"
 """Results are read once for all rows, so a row's own winner is put in the message afterwards."""
 _CHESS_SCORE = re.compile(r"[01] ?[-–:] ?[01]")
+_NO_PARTNER = re.compile(
+    r" / (?:0|x|no ?one|nobody|empty|blank|solo|niemand|nadie|ingen)(?= / |$)", re.IGNORECASE
+)
 _GROUND_MARK = re.compile(r"^(?:@ ?|at |vs?\.? )| \([HANhan]\)$")
 _GROUND_MARKS = {"h": 1, "v": 1, "vs": 1, "a": 2, "at": 2, "@": 2}
 _OUTCOME_FIELDS = ("winner", "result", "score1", "margin")
@@ -86,8 +92,10 @@ def _read(rows: Rows) -> Iterable[NewMatch]:
     _hold_short_rows(rows, sides)
     told = winners_told(rows, judge, *texts)
     read = _reader(rows, judge, score_views(rows, judge, results, told), first_always_wins(judge, results))
-    statuses = with_unscored(rows, statuses_of(rows, judge, results), results, sides)
-    extras = with_placeholders(rows, statuses, results), rows.cells("sport"), rows.cells("rated")
+    statuses = with_draws(rows, statuses_of(rows, judge, results), results)
+    for settled in (with_unscored, with_no_winner, with_placeholders):
+        statuses = settled(rows, statuses, results, sides)
+    extras = statuses, rows.cells("sport"), rows.cells("rated")
     homes = _homes(rows, judge)
     for index, home in marked.items():
         homes[index] = home
@@ -124,10 +132,25 @@ def _side_texts(rows: Rows) -> tuple[list[str], list[str]]:
     fields = side_fields(rows.columns)
     parts = any(rows.columns.headings[at].says("name part") for at in rows.columns[fields[0]])
     first, second = (rows.cells(name, " " if parts else " / ", once=not parts) for name in fields)
+    if _has_stand_ins(rows):
+        first, second = (list(map(cache(partial(_NO_PARTNER.sub, "")), side)) for side in (first, second))
     if rows.columns[fields[0]] != rows.columns[fields[1]]:
         return first, second
     halves = [found if len(found := VERSUS.split(text)) == 2 else [text, ""] for text in first]
     return [half[0] for half in halves], [half[1] for half in halves]
+
+
+def _has_stand_ins(rows: Rows) -> bool:
+    """Whether both sides fill the column of a partner whom they lack with a word or a nought."""
+    profile = rows.columns.profile
+    return all(
+        any(
+            _NO_PARTNER.search(f" / {cell}")
+            for at in profile.holding(side[1:], Holds.TEXT)
+            for cell in profile.cells(at)
+        )
+        for side in rows.columns.sides
+    )
 
 
 def _take_ground_marks(rows: Rows, opponents: list[str]) -> dict[int, int | None]:
