@@ -34,6 +34,7 @@ _DATE = re.compile(
 _SCORE = re.compile(
     r"(?:(?:w|l|d|won|lost|by) )*(?:[\d½.,/]+\s{0,4}(?:[-–—:/&x×]|and)\s{0,4}[\d½.]"
     r"|\d+ ?(?:up|down|holes?|runs?|wickets?|wkts?)\b"
+    r"|\d{1,3} (?:a|à|to|zu|vs?) \d{1,3}$|[(\[]\d{1,3}, ?\d{1,3}[)\]]$"
     r"|[0-7]{2}(?:\(\d+\))? [0-7]{2}\b|-?\d+(?:, ?-?\d+){2})",
     re.IGNORECASE,
 )

@@ -25,6 +25,9 @@ def may_be_a_log(columns: Columns) -> bool:
         at for at in headed if profile.holds(at) is not Holds.NUMBERS or profile.names(at) <= {"0", "1"}
     ]
     told = profile.holding(columns.free(), Holds.OUTCOMES, Holds.SCORES) or headed
+    told = told or profile.holding(
+        columns.free(lambda one: one.side == "first" and one.score_rank is not None), Holds.NUMBERS
+    )
     marks = {columns.headings[at].side or columns.headings[at].numbers[0] for at in sided}
     return bool(told) and len(marks) < 2 and not columns.is_settled and not is_league_table(columns)
 

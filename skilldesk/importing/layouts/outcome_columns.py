@@ -24,7 +24,6 @@ _BESIDE_SCORE = re.compile(
     r"(?:([^\W\d].*?)[ ,:]+)?\(?(\d{1,3}) ?[-–:] ?(\d{1,3})\)?(?:[ ,]+\(?([^\W\d].*?)\)?)?"
 )
 _WINS = re.compile(r" (?:wins?|won)(?: by)?$|^(?:for|to) ", re.IGNORECASE)
-_SIDE_WINS = re.compile(r" ?(?:wins?|won|victory)$")
 _WICKETS = re.compile(r"wicket|wkt", re.IGNORECASE)
 _ADJUSTED = re.compile(r"total|adjusted|corrected|nett?\b", re.IGNORECASE)
 _OF_ONE_SIDE = "1 0 w l win won loss lost lose true false yes no"
@@ -62,12 +61,35 @@ def winner_words(columns: Columns, at: int) -> dict[str, int]:
     initials = [fold(columns.written[side[0]])[:1] for side in columns.sides if side]
     if len(set(initials)) == 2 and set(initials) <= found and all(map(str.isalpha, initials)):
         words |= {initial: side for side, initial in enumerate(initials, 1)}
-    return words | columns.outcomes
+    return words | _sentences(found, words) | columns.outcomes
 
 
-def without_wins(said: str) -> str:
-    """`home` from `home_win`, and `p1` from `p1 wins`."""
-    return _SIDE_WINS.sub("", said.replace("_", " "))
+def _sentences(found: set[str], words: dict[str, int]) -> dict[str, int]:
+    """A side's heading with a word for won or lost: `home_win`, `Challenger lost`."""
+    labels = {label: side for label, side in words.items() if label not in OUTCOME_WORDS and side != DRAW}
+    meanings = {}
+    for text in found - words.keys() if len(found) < 12 else ():
+        spaced = " ".join(re.findall(r"[^\W_]+", text))
+        ends = {OUTCOME_WORDS.get(word) for word in spaced.split() if len(word) > 2} - {None}
+        named = max(
+            (one for one in labels if spaced.startswith(f"{one} ".replace("_", " "))), key=len, default=""
+        )
+        if named and ends in ({1}, {2}):
+            meanings[text] = labels[named] if ends == {1} else 3 - labels[named]
+    return meanings
+
+
+def gives_initials(columns: Columns, at: int) -> bool:
+    """Whether nearly every cell is how the name of one of its row's sides begins, as `Yu` for `Yusuf`."""
+    rows = zip(
+        *(columns.table.samples[one] for one in (at, *columns["side1"], *columns["side2"])), strict=True
+    )
+    fitting = [
+        any(fold(side).startswith(fold(cell)) and len(side) > len(cell) for side in sides)
+        for cell, *sides in rows
+        if cell.isalpha() and OUTCOME_WORDS.get(fold(cell)) != DRAW
+    ]
+    return sum(fitting) > max(4, 0.9 * len(fitting)) and columns.profile.holds(at) is not Holds.OUTCOMES
 
 
 def columns_of_endings(columns: Columns, among: Iterable[int]) -> Iterator[tuple[int, int]]:
@@ -216,19 +238,15 @@ def names_winner(columns: Columns, at: int) -> bool:
         )
     ):
         return False
-    if columns.headings[at].says("winner") and side_codes(columns, at):
+    if gives_initials(columns, at) or (columns.headings[at].says("winner") and side_codes(columns, at)):
         return True
     hits = 0
     for cell, *sides in zip(
         *(samples[one] for one in (at, *columns["side1"], *columns["side2"])), strict=True
     ):
         said = fold(beside_score(cell)[0]).removesuffix(".0")
-        hits += (
-            said in words
-            or without_wins(said) in words
-            or any(
-                said and side and (_overlap(said, fold(side)) or abbreviates(side, cell)) for side in sides
-            )
+        hits += said in words or any(
+            said and side and (_overlap(said, fold(side)) or abbreviates(side, cell)) for side in sides
         )
     heading = columns.headings[at]
     decided = [cell for cell in columns.cells(at) if fold(cell) in words or not _NO_WINNER.search(fold(cell))]

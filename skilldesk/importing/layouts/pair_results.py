@@ -18,7 +18,8 @@ from skilldesk.sports.scores import places_by
 _WON_BY = re.compile(r" (won by .*)", re.IGNORECASE)
 _GOALS = re.compile(r"(\d{1,4}) ?[-–:] ?(\d{1,4})")
 _WITH_PENS = re.compile(r"(\d+) ?\((\d+)\)")
-_DASH = re.compile(r"(?<=\d)(?: ?[x×] ?|\s{2,4}[-–]\s{0,4}|\s?[-–]\s{2,4})(?=\d)")
+_DASH = re.compile(r"(?<=\d)(?: ?[x×] ?| (?:a|à|zu|vs?) |\s{2,4}[-–]\s{0,4}|\s?[-–]\s{2,4})(?=\d)")
+_LISTED = re.compile(r"^[(\[](\d{1,3}), ?(\d{1,3})[)\]]$")
 _KICK_OFF = re.compile(r"(?:1\d|2[0-3]):[0-5][05]")
 _AROUND, _AFTER = re.compile(r"^\((\d+)\) (\d+ ?[-–:] ?\d+) \((\d+)\)$"), r"\2 (\1-\3 pens)"
 """A shoot-out written around the score: `(4) 1-1 (2)`."""
@@ -47,16 +48,7 @@ def _results(rows: Rows) -> list[str]:
     if "score1" not in columns:
         cells = rows.cells("result" if "result" in columns else "margin")
         starts = _kick_offs(cells)
-        return list(
-            map(
-                cache(
-                    lambda text: (
-                        "" if is_blank(text) or text in starts else _AROUND.sub(_AFTER, _DASH.sub("-", text))
-                    )
-                ),
-                cells,
-            )
-        )
+        return list(map(cache(lambda text: "" if is_blank(text) or text in starts else _plain(text)), cells))
     decimal = rows.decimal(columns["score1"] + columns["score2"])
     if _lower_wins(rows):
         return _by_lowest(rows, decimal)
@@ -103,6 +95,10 @@ def _results(rows: Rows) -> list[str]:
         (text or whole) if isinstance(text, str) else "?"
         for text, whole in zip(texts, rows.cells("result"), strict=True)
     ]
+
+
+def _plain(text: str) -> str:
+    return _AROUND.sub(_AFTER, _DASH.sub("-", _LISTED.sub(r"\1-\2", text)))
 
 
 def _lower_wins(rows: Rows) -> bool:

@@ -14,10 +14,10 @@ from skilldesk.importing.layouts.outcome_columns import (
     abbreviates,
     beside_score,
     columns_of_endings,
+    gives_initials,
     is_second,
     side_codes,
     winner_words,
-    without_wins,
 )
 from skilldesk.importing.layouts.pair_columns import (
     reversed_sides,
@@ -44,6 +44,7 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
     words, folded = winner_words(rows.columns, rows.columns["winner"][0]), cache(fold)
     status, meant = cache(judge.status), rows.known.roster.meant
     words |= _zero_and_one(rows)
+    initials = gives_initials(rows.columns, rows.columns["winner"][0]) and not rows.columns.outcomes
     _check_whose(rows)
 
     def told(text: str, *sides: str) -> Told:
@@ -55,7 +56,9 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
                 return number, side, said.removeprefix(side).strip()
         if said and (own := [said in re.split(r" ?/ ?", folded(side)) for side in sides]).count(True) == 1:
             return own.index(True) + 1, text, ""
-        if (word := said.removesuffix(".0")) in words or (word := without_wins(said)) in words:
+        if initials and said and (own := [folded(side).startswith(said) for side in sides]).count(True) == 1:
+            return own.index(True) + 1, text, ""
+        if (word := said.removesuffix(".0")) in words:
             return words[word], text, ""
         if (parts := beside_score(text))[1]:
             return (*told(parts[0], *sides)[:2], parts[1])
@@ -63,6 +66,12 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
         within = [set(_WORD.findall(said)) <= set(_WORD.findall(folded(side))) for side in sides]
         if within.count(True) == 1:
             return within.index(True) + 1, text, ""
+        # Partners joined by another word.
+        joined = [
+            "/" in side and set(_WORD.findall(folded(side))) < set(_WORD.findall(said)) for side in sides
+        ]
+        if joined.count(True) == 1 and not any(OUTCOME_WORDS.get(word) == 2 for word in said.split()):
+            return joined.index(True) + 1, text, ""
         name, won, rest = text.partition(" won")
         for same in (lambda side: meant(side) == meant(name), lambda side: abbreviates(side, name)):
             if (alike := list(map(same, sides))).count(True) == 1:
