@@ -10,16 +10,15 @@ from typing import Literal
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
+from skilldesk.domain.patterns import regex
 
 DateOrder = Literal["dmy", "mdy"]
 
-_ISO = re.compile(
-    r"(\d{4})(?:[-/. ](\d\d?|\?\?)(?:[-/. ](\d\d?|\?\?)\.?(?:[T ]\s*\d\d?:\d\d.*)?)?)?", re.ASCII
-)
-_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)", re.ASCII)
-_NUMERIC = re.compile(r"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)\.?(?:,? +\d\d?:\d\d.*)?", re.ASCII)
-_MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})", re.ASCII)
-_ZONE = re.compile(r" GMT[-+]\d{4}(?: \([^()]{,60}\))?$")
+_ISO = regex(r"(\d{4})(?:[-/. ](\d\d?|\?\?)(?:[-/. ](\d\d?|\?\?)\.?(?:[T ]\s*\d\d?:\d\d.*)?)?)?", re.ASCII)
+_COMPACT = regex(r"(\d{4})(\d\d)(\d\d)", re.ASCII)
+_NUMERIC = regex(r"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)\.?(?:,? +\d\d?:\d\d.*)?", re.ASCII)
+_MONTH_YEAR = regex(r"(\d\d?)[-/.](\d{4})", re.ASCII)
+_ZONE = regex(r" GMT[-+]\d{4}(?: \([^()]{,60}\))?$")
 """As web pages write it after a time."""
 _MAX_LENGTH = 60
 
@@ -41,31 +40,29 @@ _MONTH_NAMES = (
 _MONTH_NUMBERS = {
     fold(name): number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()
 }
-_DAY_FIRST = re.compile(
+_DAY_FIRST = regex(
     r"(?:[^\W\d][^\d\s,]*,? (?=\d\d?\D))?(?:(\d\d?)(?:er|st|nd|rd|th|o)?\W+(?:de |of )?)?"
     r"([^\W\d]{3,})\W+(?:de |del )?"
     r"(\d{4}|\d\d(?!:))(?: ?[гr]\.?)?(?:,? .*\d[:h]\d.*)?"
 )
-_BESIDE_FIGURES = re.compile(
-    r"^[^\W\d]{2,10}\.?,? (?=\d+[-/.] ?\d+[-/.] ?\d)|(?<=\d\d),? \(?[^\W\d]{3,10}\.?\)?$"
-)
+_BESIDE_FIGURES = regex(r"^[^\W\d]{2,10}\.?,? (?=\d+[-/.] ?\d+[-/.] ?\d)|(?<=\d\d),? \(?[^\W\d]{3,10}\.?\)?$")
 
-_SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
+_SERIAL = regex(r"[1-7]\d{4}(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime.date(1899, 12, 30)
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS_FROM_TODAY = {"today": 0, "tonight": 0, "yesterday": -1, "last night": -1, "tomorrow": 1}
-_NAMED_DAY = re.compile(r"(?:(last|next) )?([a-z]{3,9})")
-_AGO = re.compile(r"(\d{1,3}) (day|week)s? ago", re.ASCII)
-_YEARLESS_FIGURES = re.compile(r"(\d\d?)[/.](\d\d?)\.?", re.ASCII)
-_YEARLESS_WORDS = re.compile(
+_NAMED_DAY = regex(r"(?:(last|next) )?([a-z]{3,9})")
+_AGO = regex(r"(\d{1,3}) (day|week)s? ago", re.ASCII)
+_YEARLESS_FIGURES = regex(r"(\d\d?)[/.](\d\d?)\.?", re.ASCII)
+_YEARLESS_WORDS = regex(
     r"(?:(?P<weekday>[a-z]{3,9})\.?,? )??(?:(?P<day>\d\d?)(?:er|st|nd|rd|th)?[-. ]*(?:de |of )?"
     r"(?P<month>[^\W\d]{3,})\.?|(?P<month_first>[^\W\d]{3,})\.? ?(?P<day_last>\d\d?)(?:st|nd|rd|th)?)"
 )
 _LOOK_BACK = datetime.timedelta(days=120)
 _LOOK_AHEAD = datetime.timedelta(days=92)
 _FAR_YEARS = 2
-_TIME = re.compile(
+_TIME = regex(
     r"(?P<hour>\d\d?)(?:(?:[:.h]|(?=\d\d$))(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?)?"
     r" ?(?:(?P<half>[ap])\.?m\.?|(?P<unit>h|uhr))?",
     re.ASCII,

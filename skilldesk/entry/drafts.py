@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from skilldesk.domain.dates import show_date
+from skilldesk.domain.patterns import regex
 from skilldesk.sports import DRAW
 
 Span = tuple[int, int]
@@ -17,8 +18,8 @@ MARKS = ("DNF", "DNS", "DSQ", "DQ", "NC", "RET", "WD", "OTL", "NR")
 
 NO_TEAM = "no team"
 
-_NEEDS_QUOTES = re.compile(r"[/&+>=]|^[#@]")
-_LETTER_FIRST = re.compile(r"[wl](?:[\s,:]|\.?$)", re.IGNORECASE)
+_NEEDS_QUOTES = regex(r"[/&+>=]|^[#@]")
+_LETTER_FIRST = regex(r"[wl](?:[\s,:]|\.?$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

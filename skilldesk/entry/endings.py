@@ -5,17 +5,18 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from skilldesk.domain.dates import parse_time
+from skilldesk.domain.patterns import regex
 from skilldesk.entry.drafts import Span
 from skilldesk.entry.scanning import MASK, Line
 from skilldesk.sports import read_result
 
 _SOONER_SURNAMES = {"Won", "Drew"}
 _ALSO_SURNAMES = {"Win", "Wins", "Tie", "Wo", "Love", "White", "Black", "Aban", "Final", "Half"}
-_LETTER = re.compile(r"[^\W\d_]\.?")
-_TAG = re.compile(r"\([^\W\d_]\)")
-_CLOCK = re.compile(r"(?:1\d|2[0-3]):[0-5][05]|0\d:[0-5]\d|\d:(?:00|15|30|45)")
-_VERDICT = re.compile(r"(?:(?P<won>won|wins?|\(w\))|lost|loses?|\(l\))(?![^\s,:.])[\s,:.]*", re.IGNORECASE)
-_LETTER_VERDICT = re.compile(r"(?:(?P<won>w)|l)(?:[\s,:]+|\.?$)", re.IGNORECASE)
+_LETTER = regex(r"[^\W\d_]\.?")
+_TAG = regex(r"\([^\W\d_]\)")
+_CLOCK = regex(r"(?:1\d|2[0-3]):[0-5][05]|0\d:[0-5]\d|\d:(?:00|15|30|45)")
+_VERDICT = regex(r"(?:(?P<won>won|wins?|\(w\))|lost|loses?|\(l\))(?![^\s,:.])[\s,:.]*", re.IGNORECASE)
+_LETTER_VERDICT = regex(r"(?:(?P<won>w)|l)(?:[\s,:]+|\.?$)", re.IGNORECASE)
 
 
 class Belongs(Enum):

@@ -9,6 +9,7 @@ from itertools import islice
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import tidy
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Rules
 from skilldesk.entry.drafts import MARKS, NEUTRAL, Draft, DraftSide, Heading, Name, Span, either
 from skilldesk.entry.placing import ranked
@@ -23,23 +24,23 @@ from skilldesk.sports.scores import Scores
 
 MAX_LINE_LENGTH = 200_000
 
-_HEADING = re.compile(r"\s*(?:#+(?P<round>[^@]*))?(?:@(?P<date>.*))?", re.DOTALL)
+_HEADING = regex(r"\s*(?:#+(?P<round>[^@]*))?(?:@(?P<date>.*))?", re.DOTALL)
 _GROUNDS = {"neutral": NEUTRAL, "n": NEUTRAL, "home": 1, "h": 1, "white": 1, "away": 2, "a": 2, "black": 2}
-_GROUND = re.compile(
+_GROUND = regex(
     r"\s\((neutral|home|away)\)$|(?<=[\d½)\]]\s)(?:\(([nha]|white|black)\)|at (home)|(?-i:(away)))$",
     re.IGNORECASE | re.ASCII,
 )
-_FIRST_SIDES_GROUND = re.compile(
+_FIRST_SIDES_GROUND = regex(
     r"\((home|away)\)(?=\s+(?:vs?\.?|beat|lost|drew|\d\S*)\s)", re.IGNORECASE | re.ASCII
 )
-_COLOUR = re.compile(r"\((w|b|white|black)\)", re.IGNORECASE)
-_EMPHASIS = re.compile(r"(?<!\S)(\*\*|`)([^*`“”\"]{1,300})\1(?![^\s,.:])")
-_AND = re.compile(r"\sand\s", re.IGNORECASE)
-_TEAM = re.compile(r"\[for ([^\[\]]{1,200})\]", re.IGNORECASE)
-_DETAIL = re.compile(r"\[([^\[\]=]{1,200})=([^\[\]]{0,2000})\]")
-_STEP = re.compile(r">|=")
+_COLOUR = regex(r"\((w|b|white|black)\)", re.IGNORECASE)
+_EMPHASIS = regex(r"(?<!\S)(\*\*|`)([^*`“”\"]{1,300})\1(?![^\s,.:])")
+_AND = regex(r"\sand\s", re.IGNORECASE)
+_TEAM = regex(r"\[for ([^\[\]]{1,200})\]", re.IGNORECASE)
+_DETAIL = regex(r"\[([^\[\]=]{1,200})=([^\[\]]{0,2000})\]")
+_STEP = regex(r">|=")
 _MARK = "|".join(MARKS)
-_MARKED = re.compile(rf"(?<=\s)\(?({_MARK})\)?(?=\s*(?:[,;]|$))", re.IGNORECASE)
+_MARKED = regex(rf"(?<=\s)\(?({_MARK})\)?(?=\s*(?:[,;]|$))", re.IGNORECASE)
 
 
 def read_line(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from skilldesk.domain.patterns import regex
 from skilldesk.entry.drafts import Draft, Name
 
 _PARTICLES = [
@@ -39,13 +40,13 @@ _PARTICLES = [
     "and",
     "upon",
 ]
-_LIST_NUMBER = re.compile(r"\d{1,3}[.)]?\s+(?![A-Z]{2})(\D.*)")
-_LAST_NUMBER = re.compile(r"(?!(?i:team|player|pair|side|bot|model|agent) \d)(\D.*?)\s+([1-9]\d{0,3}|0)")
-_LAST_BRACKET = re.compile(r"(.+?)\s*([(\[](?:[\d\s.,½+-]+|[WLDHAwldha])[)\]])")
-_MARKUP = re.compile(r"[*|`]+\s*(.+?)[\s*|`]*|(.+?)\s*(?:[*|`!?☀-➿\ufe0f\U0001f300-\U0001faff]\s*)+")
-_FULL_STOP = re.compile(r"([^.]*[a-z]{2})(?<!\bJr)(?<!\bSr)(?<!Utd)(?<!Bros)\.")
-_AFTER_COMMA = re.compile(r"(.+?)(?:,|\s[-–—·|])\s.*\d.*")
-_SENTENCE = re.compile(
+_LIST_NUMBER = regex(r"\d{1,3}[.)]?\s+(?![A-Z]{2})(\D.*)")
+_LAST_NUMBER = regex(r"(?!(?i:team|player|pair|side|bot|model|agent) \d)(\D.*?)\s+([1-9]\d{0,3}|0)")
+_LAST_BRACKET = regex(r"(.+?)\s*([(\[](?:[\d\s.,½+-]+|[WLDHAwldha])[)\]])")
+_MARKUP = regex(r"[*|`]+\s*(.+?)[\s*|`]*|(.+?)\s*(?:[*|`!?☀-➿\ufe0f\U0001f300-\U0001faff]\s*)+")
+_FULL_STOP = regex(r"([^.]*[a-z]{2})(?<!\bJr)(?<!\bSr)(?<!Utd)(?<!Bros)\.")
+_AFTER_COMMA = regex(r"(.+?)(?:,|\s[-–—·|])\s.*\d.*")
+_SENTENCE = regex(
     r"(?<!\S)(?:won|wins|lost|loses|retired|withdrew|conceded|forfeited|again|twice|then|today|tonight"
     r"|at|in|on|by|to|for|with|from|after|was|has|had|were)(?!\S)"
 )

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 
-_JOINED = re.compile(r"[&+]")
-_JOINED_IN_WORDS = re.compile(r"[&+,]| and ", re.IGNORECASE)
-_BYE = re.compile(r"[\s(\[*-]*bye[\s)\]*-]*", re.IGNORECASE)
+from skilldesk.domain.patterns import regex
+
+_JOINED = regex(r"[&+]")
+_JOINED_IN_WORDS = regex(r"[&+,]| and ", re.IGNORECASE)
+_BYE = regex(r"[\s(\[*-]*bye[\s)\]*-]*", re.IGNORECASE)
 
 
 def is_bye(name: str) -> bool:

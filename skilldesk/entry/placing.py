@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import pairwise
 
 from skilldesk.domain.errors import InputError
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Finish
 from skilldesk.entry.drafts import Draft, DraftSide, either
 from skilldesk.sports.scores import Scores, read_score
 
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
-_TIMED = re.compile("[:hms]", re.IGNORECASE)
+_THOUSANDS = regex(r"[1-9]\d{0,2}(?:,\d{3})+")
+_TIMED = regex("[:hms]", re.IGNORECASE)
 _MOST_STROKES_GIVEN = 54
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
+from skilldesk.domain.patterns import regex
 from skilldesk.entry.drafts import Draft, DraftSide, Span, either
 from skilldesk.entry.scanning import Line
 from skilldesk.entry.splitting import two_sides
@@ -13,15 +14,15 @@ from skilldesk.sports import is_result
 
 _LONGEST = 300
 _GAVE_UP = r"retire[ds]|ret\.?|rtd|withdr[ea]ws?|concede[ds]|forfeit(?:ed|s)|defaulted|(?:was )?disqualified"
-_REMARK = re.compile(
+_REMARK = regex(
     rf"\s(?:(?P<won>won|wins?)|(?P<lost>lost|loses|resign(?:ed|s))|(?P<gave_up>{_GAVE_UP}))"
     r"(?:\s+(?P<rest>[^()]*?))?\.?\)?\.?$",
     re.IGNORECASE,
 )
-_GAVE_UP_TO = re.compile(rf"\s({_GAVE_UP})\s+(?:against|to|vs?\.?)\s", re.IGNORECASE)
-_BREAK = re.compile(r"[,;(]|\s[-–—]\s|(?<=[\d).])\s|\safter\s")
-_PAIR = re.compile(r"(\d+)([-–:/])(\d+)")
-_HURT = re.compile(r"hurt|injured|ill|with an? injury|")
+_GAVE_UP_TO = regex(rf"\s({_GAVE_UP})\s+(?:against|to|vs?\.?)\s", re.IGNORECASE)
+_BREAK = regex(r"[,;(]|\s[-–—]\s|(?<=[\d).])\s|\safter\s")
+_PAIR = regex(r"(\d+)([-–:/])(\d+)")
+_HURT = regex(r"hurt|injured|ill|with an? injury|")
 
 
 def with_remark(line: Line, start: int, end: int) -> Draft | None:

@@ -6,6 +6,7 @@ from functools import cache
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import spelling
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Rules
 from skilldesk.entry.drafts import Draft, DraftSide, Name, Span
 from skilldesk.entry.partners import is_bye, split_partners
@@ -16,24 +17,24 @@ MASK = "\ue000"
 _LONGEST = 2_000
 """A longer name is not looked into, since it is refused for its length."""
 
-_QUOTED = re.compile(r'“[^“”]*”|"[^"]*"')
-_TOKEN = re.compile(r"\S+")
-_NUMBER = re.compile(r"(?<=\s)\d")
+_QUOTED = regex(r'“[^“”]*”|"[^"]*"')
+_TOKEN = regex(r"\S+")
+_NUMBER = regex(r"(?<=\s)\d")
 _SEED = r"(?:\d\d?|Q|WC|LL)"
-_ORNAMENTS = re.compile(rf"(?:[-–—•*]\s+|\d+\)\s+|[(\[]{_SEED}[)\]]\s+)?(.+?)(?:\s+(?:[-–—=]|\[{_SEED}\]))?")
-_DOUBTFUL_ORNAMENTS = re.compile(r"(?:\d+\.\s+|@)?(.+?)[.*!]?")
+_ORNAMENTS = regex(rf"(?:[-–—•*]\s+|\d+\)\s+|[(\[]{_SEED}[)\]]\s+)?(.+?)(?:\s+(?:[-–—=]|\[{_SEED}\]))?")
+_DOUBTFUL_ORNAMENTS = regex(r"(?:\d+\.\s+|@)?(.+?)[.*!]?")
 """`1. FC Köln` and `Man Utd.` are names, so these go only from around a known one."""
 
-_STRAY_VERB = re.compile(r"(?<!\S)(?:(?i:beats?|defeated|lost to|drew with|halved with|vs\.?)|v)(?!\S)")
-_STRAY_SCORE = re.compile(
+_STRAY_VERB = regex(r"(?<!\S)(?:(?i:beats?|defeated|lost to|drew with|halved with|vs\.?)|v)(?!\S)")
+_STRAY_SCORE = regex(
     r"(?<!\S)(?:[(\[]?\d+(?:[-–:&]| ?(?:[-–:&/]|and) ?\d| ?(?:up|down|runs?|wickets?)\b)|by \d|½|w/o\b)"
     r"|\d[\d,]*[-–:]\d[\d,]*$",
     re.IGNORECASE,
 )
-_SLASHED = re.compile(r"\d+(?:/\d+)+")
+_SLASHED = regex(r"\d+(?:/\d+)+")
 """`India 250/7` is no pair of partners."""
 
-_STRAY_WORDS = re.compile(
+_STRAY_WORDS = regex(
     r"(?<=\s)(?:(?:won|wins|lost|drew|bt|def|twice|retired|#)(?![^\s)])|d\.?(?=\s)|(?:was|is|has|ret\.?)$"
     r"|(?:on|in|at|by|after) (?:[a-z][^A-Z]*|T?KO)$|\((?:home|away|neutral|ret\.?)\))"
     r"|(?<!\S)(?:against|DN[FS]|DS?Q)(?=\s)|\([^)]*$|^[^(]*\)"

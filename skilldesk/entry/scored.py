@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
+from skilldesk.domain.patterns import regex
 from skilldesk.entry.drafts import MARKS, Draft, DraftSide, Span
 from skilldesk.entry.placing import ranked
 from skilldesk.entry.scanning import MASK, Line
@@ -22,7 +23,7 @@ _ALLOWANCE = rf"(?:{_TIME}|[-+]?{_NUMBER})"
 _HANDICAP = r"(?:h/?c|hd?cp|h'?cap|handicap|off|less)"
 _UNITS = r"pts?|points?|strokes|secs?|vp"
 _COUNTBACK = r"(?:on |o)?(?:c/?b|count ?back)"
-_ENTRY = re.compile(
+_ENTRY = regex(
     rf"(?P<name>.+?)(?:\s+\((?P<before>{_NUMBER})\)(?:\s+[-–—])?)?(?:(?P<colon>:)\s+|\s+)(?:\(?(?P<only_mark>{_MARK})\)?|"
     rf"(?:(?P<sum>\d{{1,3}}(?: ?[-+] ?{_NUMBER})+(?= ?=)|\d{{2,3}}/{_NUMBER}(?=/)) ?[=/] ?)?"
     rf"(?P<open>\()?(?P<score>{_TIME}|\d{{1,3}}(?:,\d{{3}})+|[-+−]?{_NUMBER}|(?-i:E))(?: ?(?:{_UNITS}))?"
@@ -32,17 +33,17 @@ _ENTRY = re.compile(
     re.IGNORECASE,
 )
 _JOINT = r"(?P<above>>)|(?P<level>\s=\s(?!\d))|;|,(?!\d)"
-_JOINTS = re.compile(_JOINT)
-_WORDED_JOINTS = re.compile(
+_JOINTS = regex(_JOINT)
+_WORDED_JOINTS = regex(
     rf"{_JOINT}|(?:(?<=[\d)])|(?<=\spts)|(?<=\spoints))\s+(?:(?P<beat>beat)|and|vs?\.?)\s"
     r"|(?<=[^\W\d_] \d\d)\.\s",
     re.IGNORECASE,
 )
-_GAPS = re.compile(
+_GAPS = regex(
     rf"(?<=[\d)])\s+(?=[^\W\d_]|{MASK})(?!(?:{_MARK}|{_HANDICAP}|{_UNITS}|{_COUNTBACK})\b)|(?:(?<=\sDN[FS])|(?<=\sDSQ))\s+"
 )
-_RANK = re.compile(r"(?:[T=]\d{1,4}\.?|\d{1,4}(?:[.)=]|(?:st|nd|rd|th)\.?))\s+")
-_INNER_NUMBER = re.compile(r"\s\d[\d.:]*\s+\D")
+_RANK = regex(r"(?:[T=]\d{1,4}\.?|\d{1,4}(?:[.)=]|(?:st|nd|rd|th)\.?))\s+")
+_INNER_NUMBER = regex(r"\s\d[\d.:]*\s+\D")
 _ROUND_OF_GOLF = range(55, 126)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from skilldesk.domain.errors import InputError
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.records import Event
 from skilldesk.sports import read_result, sport_of
 
@@ -12,7 +13,7 @@ T = TypeVar("T")
 
 LETTERS = "abcefghjknqsuvxyz"
 """The keys of matches. Those that start a result, such as `w`, or look like a figure are left out."""
-_KEYED = re.compile(rf"(m\d+(?=\s|$)|[{LETTERS}])(\s*)(.*)", re.IGNORECASE)
+_KEYED = regex(rf"(m\d+(?=\s|$)|[{LETTERS}])(\s*)(.*)", re.IGNORECASE)
 
 
 def aimed_score(text: str, event: Event, keyed: Mapping[str, T], chosen: T | None) -> tuple[T, str] | None:

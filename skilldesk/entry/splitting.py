@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice
 
 from skilldesk.domain.errors import InputError
+from skilldesk.domain.patterns import regex
 from skilldesk.entry.drafts import Draft, Span, either
 from skilldesk.entry.endings import Belongs, clock_time, first_word_belongs, said_of_second
 from skilldesk.entry.scanning import MASK, Line
@@ -21,7 +22,7 @@ _SHORT_LINE = 200
 _MOST_TRIED = 6
 _MOST_RESULT_WORDS = 24
 
-_GAP = re.compile(r"(?<=[^\s/&+])\s+(?=[^\s/&+])")
+_GAP = regex(r"(?<=[^\s/&+])\s+(?=[^\s/&+])")
 _BEATEN = r"beaten|beat|defeated|def\.?|d\.|knocked out|edged(?: out)?|thrashed|upset"
 _CLEAR_VERBS = {
     # `defeated by` must be tried before `defeated`.
@@ -42,7 +43,7 @@ _DOUBTFUL_VERBS = {
 }
 _WINNERS = {"first": 1, "second": 2, "draw": DRAW, "open": None}
 _VERBS = [
-    re.compile(
+    regex(
         r"(?<=\s)(?:{})(?=\s|$)".format(
             "|".join(f"(?P<{kind}>{form})" for kind, form in verbs.items())
         ).replace(" ", r"\s+"),
@@ -55,21 +56,21 @@ _VERBS = [
         (_DOUBTFUL_VERBS, re.IGNORECASE),
     )
 ]
-_SCORE_START = re.compile(r"[\d½.]+(?:[-–—:&/]|$)|[-+]/[-+]$|w/o$|p-p$|a/s$", re.IGNORECASE)
+_SCORE_START = regex(r"[\d½.]+(?:[-–—:&/]|$)|[-+]/[-+]$|w/o$|p-p$|a/s$", re.IGNORECASE)
 _TOTAL = r"(\d{1,3}(?:\.5|½)?|½)"
-_ONE_TOTAL = re.compile(r"(?<=\s)((?:0|[1-9]\d{0,2})(?:\.5|½)?|½)(?:,?(?=\s)|\.?$)")
+_ONE_TOTAL = regex(r"(?<=\s)((?:0|[1-9]\d{0,2})(?:\.5|½)?|½)(?:,?(?=\s)|\.?$)")
 _KICKED = r"\d\d?(?:[.-]\d\d?(?:[.-]\d{1,3}| ?\(\d{1,3}\))|\.\d\d?)"
-_EACH_KICKED = re.compile(rf"(.+?)\s({_KICKED}),?(?!\s(?:to|-)\s\d)(\s.*?[^\W\d].*?)\s({_KICKED})\.?")
-_PARTED_VERB = re.compile(
+_EACH_KICKED = regex(rf"(.+?)\s({_KICKED}),?(?!\s(?:to|-)\s\d)(\s.*?[^\W\d].*?)\s({_KICKED})\.?")
+_PARTED_VERB = regex(
     r"\s(?:(?P<first>won|wins?)|(?P<second>lost|loses?)|(?P<draw>drew|draws?|tied|halved))\s", re.IGNORECASE
 )
-_PREPOSITION = re.compile(r"\s(?:against|over|vs?\.?|to|with)\s", re.IGNORECASE)
-_NAMED_WINNER = re.compile(
+_PREPOSITION = regex(r"\s(?:against|over|vs?\.?|to|with)\s", re.IGNORECASE)
+_NAMED_WINNER = regex(
     r"(.+?)\s(?:vs?\.?|-)\s(.+?)[\s,;:–-]+(\()?(?:(\1)|\2)\s(?:won|wins?)(?:\s+(.+?))?(?(3)\))", re.IGNORECASE
 )
-_SURNAME_THEN_V = re.compile(r"(?:Won|Drew)\s+vs?\.?")
-_BY = re.compile(r"\sby\s+$")
-_HAS_BYE = re.compile(
+_SURNAME_THEN_V = regex(r"(?:Won|Drew)\s+vs?\.?")
+_BY = regex(r"\sby\s+$")
+_HAS_BYE = regex(
     r"\s(?:(?:has|had|gets|got|takes|took|requested) an? )?\(?"
     r"(?P<words>(?:(?:half|zero|full|no|½|1/2|0?\.5|0|1)[ -](?:a )?(?:point|pt)[ -]|(?:half|zero)[ -])?"
     r"(?P<bye>bye)(?: \((?:half|½|1/2|0?\.5|0|1)\))?)\)?$",

@@ -1,17 +1,17 @@
 """Squads as text that people type or paste."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from itertools import zip_longest
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold, tidy
+from skilldesk.domain.patterns import regex
 
-_SURNAME_FIRST = re.compile(r"[^\s,;]+, [^,;]+")
-_BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
-_LISTED = re.compile(r'(?:"[^"]*"|“[^“”]*”|[^,;])+')
-_QUOTED = re.compile(r'"[^"]*"|“[^“”]*”')
-_AND = re.compile(r"(?:^| )(?:and|&) ")
+_SURNAME_FIRST = regex(r"[^\s,;]+, [^,;]+")
+_BULLET = regex(r"^(?:[-*•]|\d+[.)])\s+")
+_LISTED = regex(r'(?:"[^"]*"|“[^“”]*”|[^,;])+')
+_QUOTED = regex(r'"[^"]*"|“[^“”]*”')
+_AND = regex(r"(?:^| )(?:and|&) ")
 _HEADINGS = {"player", "players", "name", "team", "squad"}
 
 

@@ -9,6 +9,7 @@ from typing import get_args
 
 from skilldesk.domain.dates import AmbiguousDateError, DateOrder, parse_time, parse_typed_date
 from skilldesk.domain.errors import InputError
+from skilldesk.domain.patterns import regex
 from skilldesk.entry.drafts import Draft, Span, either
 from skilldesk.entry.scanning import Line
 
@@ -34,7 +35,7 @@ _VERB = r"\s+(?:vs?\.?|d|beat)\b"
 
 
 def _pattern(form: str) -> re.Pattern[str]:
-    return re.compile(form, re.IGNORECASE)
+    return regex(form, re.IGNORECASE)
 
 
 _BULLET = _pattern(r"\s*(?:[-–—•*]|(?-i:FT):?)\s")

@@ -12,6 +12,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from skilldesk.domain.files import is_archive
 from skilldesk.gui import settings, theme
 from skilldesk.gui.opening import open_files
 from skilldesk.gui.pages import PAGES
@@ -34,14 +35,18 @@ def run(paths: Sequence[Path]) -> None:
 
 def start(paths: Sequence[Path]) -> MainWindow:
     """Show the window on these files, or else on the last archive used."""
-    window = MainWindow()
+    last = None if paths else settings.last_archive()
+    is_opening = bool(last) or (len(paths) == 1 and is_archive(paths[0]))
+    window = MainWindow(welcome=not is_opening)
     window.show()
     if sys.platform == "darwin":  # Elsewhere a filter on every event would be all cost.
         FinderOpens(window)
     if paths:
         open_files(window, paths)
-    elif last := settings.last_archive():
+    elif last:
         window.open_path(last)
+    if is_opening and not window.has_archive:
+        window.close_archive()
     QTimer.singleShot(PRELOAD_AFTER_MS, window, lambda: threading.Thread(target=_preload).start())
     return window
 

@@ -30,7 +30,8 @@ from skilldesk.gui.workspace import Workspace
 class MainWindow(QMainWindow):
     """Commands know it only as a `Shell`, where its methods are described."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, welcome: bool = True) -> None:
+        """Without `welcome` it is blank until an archive is shown or closed."""
         super().__init__()
         self.desk: Desk | None = None
         self.status = StatusBar()
@@ -42,7 +43,8 @@ class MainWindow(QMainWindow):
         # Less the title bar, which is not counted in a window's size.
         self.resize(QSize(1340, 700).boundedTo(self.screen().availableSize() - QSize(0, 40)))
         self.restoreGeometry(QByteArray.fromHex(settings.recall("geometry", "").encode()))
-        self.close_archive()
+        if welcome:
+            self.close_archive()
         Drops(self).dropped.connect(partial(open_files, self))
 
     @property

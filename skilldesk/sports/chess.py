@@ -2,13 +2,14 @@
 
 import re
 
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Outcome, Rules, Status
 from skilldesk.sports.notation import Reading, dashed, places_of
 from skilldesk.sports.sport import Sport
 
 _POINTS = r"(\d\d?(?:\.[05]0?)?|\.50?)(f?)"
-_SCORE = re.compile(rf"{_POINTS}(?: ?[-:/ ] ?{_POINTS})?")
-_HOW = re.compile(
+_SCORE = regex(rf"{_POINTS}(?: ?[-:/ ] ?{_POINTS})?")
+_HOW = regex(
     r",? \(?(?:(?:by|on) )?(?:time|resign(?:ed|s|ation)|(?:check)?mate|repetition|agreement|agreed"
     r"|\d+ moves)\)?$| \(\d+\)$"
 )

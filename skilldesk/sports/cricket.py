@@ -1,21 +1,20 @@
 """Cricket. Runs and wickets do not compare, so there is no margin."""
 
-import re
-
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Outcome, Rules
 from skilldesk.domain.words import counted
 from skilldesk.sports.notation import Reading
 from skilldesk.sports.sport import Sport
 
-_ASIDE = re.compile(
+_ASIDE = regex(
     r",? ?\(?(?:(?:on|by|via) )?\b(?:d[/-]?l[/-]?s?|vjd|duckworth[ /-]lewis(?:[ /-]stern)?)(?: method)?\)?"
     r"|,? ?\(?(?:with )?\b\d+ (?:balls?|overs?) (?:remaining|left|to spare)\)?"
 )
-_WIN = re.compile(
+_WIN = regex(
     r"(?:by )?(?P<innings>(?:an )?(?:innings|inns?\.?) ?(?:and|&|\+) ?)?"
     r"(?P<count>\d{1,4}) ?(?:(?P<runs>runs?|r)|wickets?|wkts?|wks?|w)"
 )
-_SUPER_OVER = re.compile(
+_SUPER_OVER = regex(
     r"(?:(?:match )?tied?,? )?\(?(?:won |(?P<lost>lost ))?(?:(?:in|on|by|after) )?(?:the |a )?"
     r"(?:super[ -]over|bowl[ -]?out)\)?"
 )

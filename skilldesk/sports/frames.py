@@ -3,17 +3,18 @@
 import re
 from dataclasses import dataclass
 
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Outcome, Rules
 from skilldesk.sports.notation import Reading, dashed, number, places_of, switch
 from skilldesk.sports.sport import Sport
 
 # A break follows or precedes its maker's points, and an average follows a count of legs.
 _BREAK = r"(?:[a-z]{1,3} )?\d{1,3}(?:\.\d\d?)?"
-_BREAKS = re.compile(rf" ?\({_BREAK}(?:, ?{_BREAK})*\)")
-_AVERAGES = re.compile(r" ?\(\d{2,3}\.\d\d?(?: ?[-/,] ?\d{2,3}\.\d\d?)?\)")
+_BREAKS = regex(rf" ?\({_BREAK}(?:, ?{_BREAK})*\)")
+_AVERAGES = regex(r" ?\(\d{2,3}\.\d\d?(?: ?[-/,] ?\d{2,3}\.\d\d?)?\)")
 _PAIR = r"(\d{1,3}) ?[-:/] ?(\d{1,3})"
-_COUNT = re.compile(rf"{_PAIR}(?: (?:in |on )?(frames|racks|legs|sets|games))?(?: ?[(\[](.+)[)\]]|: (.+))?")
-_PARTS = re.compile(rf"(?:{_PAIR}(?:[,; ]+|$))+")
+_COUNT = regex(rf"{_PAIR}(?: (?:in |on )?(frames|racks|legs|sets|games))?(?: ?[(\[](.+)[)\]]|: (.+))?")
+_PARTS = regex(rf"(?:{_PAIR}(?:[,; ]+|$))+")
 _LONGEST = 40
 """No match is won with more frames, so a higher number is a frame's points."""
 

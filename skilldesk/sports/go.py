@@ -1,7 +1,6 @@
 """Go. The first side is Black, unless a winner is named. A resignation and a count do not compare."""
 
-import re
-
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Outcome, Rules, Status
 from skilldesk.sports.notation import Reading, places_of
 from skilldesk.sports.sport import Sport
@@ -10,8 +9,8 @@ _HOW = (
     r"(?:by |on )?(?:(?P<resignation>r|res(?:ign(?:ed|s|ation)?)?)|(?P<time>t|time(?: ?out)?)|(?P<forfeit>f)"
     r"|(?P<count>\d{1,3}(?:[.,]\d\d?)?|\.5)(?: ?(?:points?|pts?|moku))?)"
 )
-_COLOUR = re.compile(rf"(?P<colour>b|w|black|white)(?: ?\+ ?| w[io]ns?\b ?| (?=by |on ))(?:{_HOW})?")
-_UNCOLOURED = re.compile(rf"(?:\+ ?|(?=by |on |res))(?:{_HOW})")
+_COLOUR = regex(rf"(?P<colour>b|w|black|white)(?: ?\+ ?| w[io]ns?\b ?| (?=by |on ))(?:{_HOW})?")
+_UNCOLOURED = regex(rf"(?:\+ ?|(?=by |on |res))(?:{_HOW})")
 _POINTS = {"1-0": 1, "0-1": -1, "jigo": 0, ".5-.5": 0, "0.5-0.5": 0, "1/2-1/2": 0}
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Outcome, Rules
 from skilldesk.sports.notation import Reading, dashed, number, places_of, switch
 from skilldesk.sports.sport import Sport
@@ -13,37 +14,35 @@ _PENALTIES = (
     r"(?:(?:on|after) )?(?:penalties|penalty shoot[ -]?out|shoot[ -]?out|pens?|pso?|pks?|p|s/?o[wl]?|gws|i\.e"
     r"|n\.p)(?![a-z])\.?"
 )
-_EXTRA_TIME = re.compile(
+_EXTRA_TIME = regex(
     r"(?:(?:after|in) )?(?:(?<= |\()\d ?ot|(?<![a-z])(?:a\.? ?e\.? ?t|e\.?t|o[./]?t[wl2-9]?|n\.v|asdet)"
     r"|extra[ -]time|(?:double |triple )?over[ -]?time|golden (?:goal|point)|sudden death)\b\.?"
 )
-_ASIDE = re.compile(
+_ASIDE = regex(
     rf"\(? ?(?:agg(?:regate)?\.?:? ?{_PAIR}|{_PAIR} (?:on )?agg(?:regate)?\.?) ?\)?|\bf[./]?t\b\.?"
     r"|\bf(?:inal)?/|\bfinal\b:?"
 )
 _SHOOT_OUT = [
-    re.compile(rf"(?P<lost>lost )?(?:won )?{form}")
+    regex(rf"(?P<lost>lost )?(?:won )?{form}")
     for form in (rf"{_PAIR} ?{_PENALTIES}", rf"(?<![a-z]){_PENALTIES}:? ?{_PAIR}")
 ]
-_BRACKETED_SHOOT_OUT = re.compile(r"(\d+) ?\((\d\d?)\) ?[-:] ?(?:(\d+) ?\((\d\d?)\)|\((\d\d?)\) ?(\d+))")
-_BARE_SHOOT_OUT = re.compile(rf"(?P<lost>lost )?(?:won )?(?<![a-z]){_PENALTIES}")
-_SHOOT_OUT_ALONE = re.compile(
+_BRACKETED_SHOOT_OUT = regex(r"(\d+) ?\((\d\d?)\) ?[-:] ?(?:(\d+) ?\((\d\d?)\)|\((\d\d?)\) ?(\d+))")
+_BARE_SHOOT_OUT = regex(rf"(?P<lost>lost )?(?:won )?(?<![a-z]){_PENALTIES}")
+_SHOOT_OUT_ALONE = regex(
     rf"{_PAIR} ?\(?(?:aet,? )?(?:on |after )?(?:penalties|penalty shoot[ -]?out|pens?|pks?|p|i\.e)\.?\)?"
     r"|on (?:penalties|pens)"
 )
-_TIME_OF_DAY = re.compile(r"(?:1\d|2[0-3]):[0-5][05]|\d\d?:(?:00|30|45)")
-_TOTAL = re.compile(rf"{_PAIR}(?: goals| points| pts)?")
-_PARTS = re.compile(
-    rf"(?:[(\[] ?(?:h[./]?t\.?:? ?)?|h[./]?t\.?:? ?)(?:{_PAIR}[,; ]*)+(?:h[./]?t\.?)? ?[)\]]?"
-)
-_EMPTY = re.compile(r"[(\[][ ,;]*[)\]]")
-_INNINGS = re.compile(
+_TIME_OF_DAY = regex(r"(?:1\d|2[0-3]):[0-5][05]|\d\d?:(?:00|30|45)")
+_TOTAL = regex(rf"{_PAIR}(?: goals| points| pts)?")
+_PARTS = regex(rf"(?:[(\[] ?(?:h[./]?t\.?:? ?)?|h[./]?t\.?:? ?)(?:{_PAIR}[,; ]*)+(?:h[./]?t\.?)? ?[)\]]?")
+_EMPTY = regex(r"[(\[][ ,;]*[)\]]")
+_INNINGS = regex(
     r"(?<=\d)x|,? ?(?:\((?:f(?:inal)?/)?(\d\d?)(?: inn(?:ings|s?\.?))?\)|f(?:inal)?/(\d\d?)$"
     r"|(?<=[ ,])in (\d\d?)(?: innings)?$|(?<=[ ,])(\d\d?) inn(?:ings|s?\.?)$)"
 )
-_TRIES = re.compile(r",? \(?(?:tries:? ?|(?=\d\d?t? ?- ?\d\d? ?t))(\d\d?)t? ?- ?(\d\d?)(?: tries|t)?\)?")
-_DASHED_KICKS = re.compile(r"(?<![\d.])(\d\d?)[.-](\d\d?)(?:-(\d{1,3})| ?\((\d{1,3})\))(?![\d.])")
-_GOALS_AND_BEHINDS = re.compile(r"(?<![\d.])(\d\d?)\.(\d\d?)(?:\.(\d{1,3})| ?\((\d{1,3})\))?(?![\d.])")
+_TRIES = regex(r",? \(?(?:tries:? ?|(?=\d\d?t? ?- ?\d\d? ?t))(\d\d?)t? ?- ?(\d\d?)(?: tries|t)?\)?")
+_DASHED_KICKS = regex(r"(?<![\d.])(\d\d?)[.-](\d\d?)(?:-(\d{1,3})| ?\((\d{1,3})\))(?![\d.])")
+_GOALS_AND_BEHINDS = regex(r"(?<![\d.])(\d\d?)\.(\d\d?)(?:\.(\d{1,3})| ?\((\d{1,3})\))?(?![\d.])")
 
 Pair = tuple[float, float]
 

@@ -1,7 +1,6 @@
 """Golf match play. The margin is holes up over holes played."""
 
-import re
-
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Outcome, Rules
 from skilldesk.sports.notation import Reading, places_of
 from skilldesk.sports.sport import Sport
@@ -10,7 +9,7 @@ _HOLES = r"(?: ?holes?)?"
 _NTH = rf"(?:(?:at|on|in|after|thru|through) )?(?:the )?(?P<played>\d\d?)(?P<nth> ?(?:st|nd|rd|th))?{_HOLES}"
 _WAY = r"(?: ?(?P<way>up|u|down|dn))"
 _FORMS = [
-    re.compile(rf"(?:by )?(?:{form})")
+    regex(rf"(?:by )?(?:{form})")
     for form in (
         rf"(?P<up>\d\d?) ?(?:&|and|[-/:+n]) ?(?P<left>\d\d?){_WAY}?",
         rf"(?P<up>\d\d?){_HOLES}(?: |-)?{_WAY},? (?:with |and |& )?(?P<left>\d\d?) (?:to (?:play|go)|left)",
@@ -19,10 +18,10 @@ _FORMS = [
         rf"\(?{_NTH}\)?(?<=[a-z)])",
     )
 ]
-_HALVED = re.compile(
+_HALVED = regex(
     r"(?:match )?(?:halved?|a[/.]?s|all[ -]square|square|0?\.5(?: ?- ?0?\.5)?|1/2)(?: \(\d\d?\))?"
 )
-_EXTRA_HOLE = re.compile(
+_EXTRA_HOLE = regex(
     r"(?:(?:at|on) )?(?:the )?(?:(\d)(?:st|nd|rd|th)|(first|second|third)) (?:extra|play-?off) hole"
 )
 

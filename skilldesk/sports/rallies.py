@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Rules
 from skilldesk.sports.notation import Reading, dashed, number
 from skilldesk.sports.sets import PAIR, Set, reading_of, split_tally
 from skilldesk.sports.sport import Sport, System
 
-_GAMES = re.compile(rf"(?:{PAIR}(?:[,;/ ]+|$))+")
-_DURATION = re.compile(r",? \(\d+ ?m(?:ins?)?\)$")
-_LOSERS_POINTS = re.compile(r"[-+]?\d\d?(?:(?:[,;] ?[-+]?\d\d?)+|(?: [-+]?\d\d?){2,})")
+_GAMES = regex(rf"(?:{PAIR}(?:[,;/ ]+|$))+")
+_DURATION = regex(r",? \(\d+ ?m(?:ins?)?\)$")
+_LOSERS_POINTS = regex(r"[-+]?\d\d?(?:(?:[,;] ?[-+]?\d\d?)+|(?: [-+]?\d\d?){2,})")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from skilldesk.domain.errors import InputError
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Outcome, Rules, Status
 from skilldesk.domain.words import listed
 from skilldesk.sports.notation import DRAW, Reading, flipped, places_of, winner_of
@@ -15,10 +16,10 @@ MAX_RESULT_LENGTH = 120
 NO_RULES = Rules()
 
 _PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-") | {"⁄": "/", "×": "x", "{": "(", "}": ")"})
-_RAISED = re.compile(r"[⁰¹²³⁴-⁹]+")
+_RAISED = regex(r"[⁰¹²³⁴-⁹]+")
 _NUMBERS = "nil one two three four five six seven eight nine ten"
 _DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS.split())} | {"love": "0", "zero": "0"}
-_NUMBER_WORD = re.compile(rf"\b(?:{'|'.join(_DIGITS)})\b")
+_NUMBER_WORD = regex(rf"\b(?:{'|'.join(_DIGITS)})\b")
 
 _STATUS_WORDS = {
     Status.WALKOVER: r"w ?[/.-]? ?o|walk[ -]?over|awarded|awd|forfeit(?:ed)?|ff|default(?:ed)?|no[ -]show"
@@ -30,30 +31,28 @@ _STATUS_WORDS = {
     Status.PENDING: r"p ?[-:] ?p|postponed|ppd?|pending|tb[acd]|to be played|adjourned|suspended",
     Status.BYE: r"bye",
 }
-_STATUS = re.compile(
+_STATUS = regex(
     r"(?:\b(?:by|on|match|game) )?[(\[]? ?(?<![a-z])(?:{})(?![a-z])\.? ?[)\]]?".format(
         "|".join(f"(?P<{status}>{words})" for status, words in _STATUS_WORDS.items())
     )
 )
-_VERDICT = re.compile(
+_VERDICT = regex(
     r"(?:match )?(?:(?P<first>w|won|(?:home |white )?wins?)"
     r"|(?P<second>l|lost|loss|loses?|(?:away|black) wins?)"
     r"|(?P<draw>[dt=]|draw|drawn|drew|tied?|halved?|half))(?: match)?(?![a-z/])\.?[ ,:]*"
 )
-_VERDICT_LAST = re.compile(r"(.*[\d)]),? \(?(win|loss|draw|tie)\)?")
-_WHY_STOPPED = re.compile(
+_VERDICT_LAST = regex(r"(.*[\d)]),? \(?(win|loss|draw|tie)\)?")
+_WHY_STOPPED = regex(
     r"\([^()]*[a-z'’][^()]*\)|\b(?:(?:at|after) )?\d+ ?(?:['’]|min(?:ute)?s?\b)|\bat\b|without a ball bowled"
     r"|\b(?:(?:due to|because of) )?(?:rain|snow|fog|(?:bad )?(?:weather|light))\b"
 )
-_NOT_YET = re.compile(r"[-*?_: ]*|vs?\.?|x ?[-:] ?x")
-_FORFEIT = re.compile(r"([-+])(?: ?[-/:] ?| )?([-+])")
-_BOTH_LOSE = re.compile(r"- ?/ ?-|(?:double|both) (?:forfeit(?:ed)?|default(?:ed)?|walk ?over|w/?o|los[et])")
+_NOT_YET = regex(r"[-*?_: ]*|vs?\.?|x ?[-:] ?x")
+_FORFEIT = regex(r"([-+])(?: ?[-/:] ?| )?([-+])")
+_BOTH_LOSE = regex(r"- ?/ ?-|(?:double|both) (?:forfeit(?:ed)?|default(?:ed)?|walk ?over|w/?o|los[et])")
 _BYE_WORTHS = {
-    0.5: re.compile(
-        r"(?:half|0?\.5|1/2)(?:[ -](?:a )?(?:point|pt))?[ -]bye|bye \(?(?:half|0?\.5|1/2)\)?|hpb"
-    ),
-    0.0: re.compile(r"(?:0|no)(?:[ -](?:point|pt)s?)?[ -]bye|bye \(?0\)?|zpb"),
-    1.0: re.compile(r"(?:full|1)(?:[ -](?:point|pt))?[ -]bye|bye \(?1\)?|fpb"),
+    0.5: regex(r"(?:half|0?\.5|1/2)(?:[ -](?:a )?(?:point|pt))?[ -]bye|bye \(?(?:half|0?\.5|1/2)\)?|hpb"),
+    0.0: regex(r"(?:0|no)(?:[ -](?:point|pt)s?)?[ -]bye|bye \(?0\)?|zpb"),
+    1.0: regex(r"(?:full|1)(?:[ -](?:point|pt))?[ -]bye|bye \(?1\)?|fpb"),
 }
 _WORDS = {Status.WALKOVER: "walkover", Status.RETIRED: "retired", Status.VOID: "no result", Status.BYE: "bye"}
 

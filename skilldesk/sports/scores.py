@@ -1,21 +1,21 @@
 """A score for each entrant: strokes, points or a time, where the lowest or the highest wins."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Finish, Outcome, Rules
 from skilldesk.sports.notation import Reading, number, places_of, switch
 
 SCORE = r"(?:\d{1,4}:[0-5]\d(?::[0-5]\d)?(?:\.\d{1,6})?|[-+−]?\d{1,9}(?:\.\d{1,6})?)"
 """A number, or a time with colons."""
 
-_CLOCK = re.compile(r"(?:(\d{1,4}):(?=[0-5]?\d:))?(\d{1,4}):([0-5]\d(?:[.,]\d{1,6})?)")
-_UNITS = re.compile(
+_CLOCK = regex(r"(?:(\d{1,4}):(?=[0-5]?\d:))?(\d{1,4}):([0-5]\d(?:[.,]\d{1,6})?)")
+_UNITS = regex(
     r"(?:(\d{1,3}) ?h ?)?(?:(\d{1,4}) ?(?:min|m|['′’]) ?)?(?:(\d{1,5}(?:[.,]\d{1,6})?) ?(?:s|\"|″|''))?"
 )
-_NUMBER = re.compile(r"[-+]?\d{1,9}(?:\.\d{1,6})?")
-_TWO = re.compile(rf"({SCORE}) ?(?:-|to) ?({SCORE})")
+_NUMBER = regex(r"[-+]?\d{1,9}(?:\.\d{1,6})?")
+_TWO = regex(rf"({SCORE}) ?(?:-|to) ?({SCORE})")
 
 
 def read_score(text: str) -> float | None:

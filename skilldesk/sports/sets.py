@@ -1,17 +1,17 @@
 """What all sports played in sets share: the running total, and who may win how."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Outcome
 from skilldesk.sports.notation import Reading, dashed, places_of
 
 PAIR = r"(\d\d?) ?[-:/] ?(\d\d?)"
 _TALLY = r"([0-4]) ?[-:/] ?([0-4])"
-_TALLY_FIRST = re.compile(rf"{_TALLY}(?: sets| games)?(?: ?[(\[]((?:\D*\d){{3}}.*)[)\]]|: (.+))?")
-_TALLY_BARE = re.compile(rf"{_TALLY},? (.*\d[,; ]+[-+]?\d.*)")
-_TALLY_LAST = re.compile(rf"(.+\d\)?) [(\[]{_TALLY}[)\]]")
+_TALLY_FIRST = regex(rf"{_TALLY}(?: sets| games)?(?: ?[(\[]((?:\D*\d){{3}}.*)[)\]]|: (.+))?")
+_TALLY_BARE = regex(rf"{_TALLY},? (.*\d[,; ]+[-+]?\d.*)")
+_TALLY_LAST = regex(rf"(.+\d\)?) [(\[]{_TALLY}[)\]]")
 
 
 @dataclass(frozen=True, slots=True)

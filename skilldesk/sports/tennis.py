@@ -4,19 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from skilldesk.domain.patterns import regex
 from skilldesk.domain.results import Outcome, Rules
 from skilldesk.sports.notation import Reading, dashed, number, places_of
 from skilldesk.sports.sets import PAIR, Set, reading_of, sets_won, split_tally
 from skilldesk.sports.sport import Sport, System
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"(?:[(\[] ?(?P<bracket>\d\d?(?: ?[-:/] ?\d\d?)?) ?[)\]]|(?:{PAIR}|(?P<run>\d{{2,4}}))(?!\d))"
     r"(?: / | and |[,; ]*)"
 )
-_POINTS_INSIDE = re.compile(r"(\d)\((\d\d?)\) ?- ?(\d)(?:\((\d\d?)\))?")
-_LABELLED = re.compile(r"(?<=[ ,])(?:[ms]?tb:? ?(\d\d?[-:/]\d\d?)|(\d\d?[-:/]\d\d?) \(?[ms]?tb\)?)$")
+_POINTS_INSIDE = regex(r"(\d)\((\d\d?)\) ?- ?(\d)(?:\((\d\d?)\))?")
+_LABELLED = regex(r"(?<=[ ,])(?:[ms]?tb:? ?(\d\d?[-:/]\d\d?)|(\d\d?[-:/]\d\d?) \(?[ms]?tb\)?)$")
 # The number in `Court 64 6-4 6-2` is no set.
-_MIXED = re.compile(r"^\d\d \d[-:/]\d\b")
+_MIXED = regex(r"^\d\d \d[-:/]\d\b")
 _MATCH_TIE_BREAK = " (match tie-break)"
 _AMERICANO_TOTALS = (21, 24, 32)
 

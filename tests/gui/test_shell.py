@@ -181,6 +181,12 @@ def test_a_table_sorts_and_copies_text_as_text(qtbot):
     assert (view.current_row(), view.currentIndex().row()) == (0, 2)
 
 
+def test_starting_on_an_archive_that_cannot_be_opened_shows_the_welcome_page(qtbot, tmp_path):
+    qtbot.addWidget(window := start([tmp_path / "gone.skilldesk"]))
+    assert "gone.skilldesk" in dismiss_message()
+    assert "The 2016 Ryder Cup" in window.centralWidget().buttons
+
+
 def test_a_wide_table_gives_no_room_to_its_row_numbers(qtbot):
     view = TableView("Rows")
     qtbot.addWidget(view)
