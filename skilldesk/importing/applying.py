@@ -1,7 +1,10 @@
 """Writing a plan, in one transaction."""
 
+from array import array
 from dataclasses import replace
 from functools import partial
+from heapq import merge
+from itertools import islice
 
 from skilldesk.domain.imported import ImportRecord
 from skilldesk.domain.memory import uncollected
@@ -67,7 +70,7 @@ class _Writer:
             *(one.name for part in plan.parts for one in part.catalogue.events),
         }
         self._imports: dict[int, int] = {}
-        self._planned_ids: list[int] = []
+        self._planned_ids = array("q")
         # What a later table changes in an earlier one's matches and rows is written once, as it ends up.
         self._matches = {at: one for part in plan.parts for at, one in part.changes.matches.items()}
         self._rows = {row[:2]: row for part in plan.parts for row in part.changes.revised}
@@ -101,7 +104,7 @@ class _Writer:
                 self._database, self._session, self._plan, part, self._players, self._events, self._keeps_ids
             )
             ids = restorer.restore(own, partial(relinked, own.mapping["made"]), tick)
-            self._planned_ids += [ids[part.catalogue.match_ids[one.row - 1]] for one in part.matches]
+            self._planned_ids.extend(ids[part.catalogue.match_ids[one.row - 1]] for one in part.matches)
         elif part.is_recorded:
             self._write_import(part, self._record(part, made_events), tick)
 
@@ -140,18 +143,15 @@ class _Writer:
                 matches,
                 import_id=import_id,
                 player_ids=self._players,
-                tick=stage(tick, 0, 0.8),
+                tick=stage(tick, 0, 0.7),
             )
-            self._planned_ids += ids
-            links: list[tuple[int, int | None]] = [*zip(changes.added, ids, strict=True)]
-            links += [(at, self._match_id(one)) for at, one in changes.links.items()]
-            links.sort()
-            for start in range(0, len(links), ROWS_PER_TICK):
-                tick(0.8 + 0.2 * start / len(links))
+            self._planned_ids.extend(ids)
+            known = sorted((at, self._match_id(one)) for at, one in changes.links.items())
+            links, total = merge(zip(changes.added, ids, strict=True), known), len(ids) + len(known)
+            for start in range(0, total, ROWS_PER_TICK):
+                tick(0.7 + 0.3 * start / total)
                 batch = [
-                    one
-                    for one in links[start : start + ROWS_PER_TICK]
-                    if (record.id, one[0] + 1) not in self._rows
+                    one for one in islice(links, ROWS_PER_TICK) if (record.id, one[0] + 1) not in self._rows
                 ]
                 source_rows.add_rows(self._connection, changes.file.stored(import_id, batch))
 

@@ -95,7 +95,7 @@ class Changes:
     """How many of those give a match a new result."""
     file: FileRows | None = None
     added: list[int] = field(default_factory=list)
-    """The indexes in `file` of the new matches."""
+    """The indexes in `file` of the new matches, in order."""
     first_id: int = -1
     """Of the first of those. The others count down from it."""
     links: dict[int, int | None] = field(default_factory=dict)

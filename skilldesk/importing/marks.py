@@ -5,7 +5,7 @@ have been purged.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from operator import attrgetter, itemgetter
 from sys import intern
@@ -16,6 +16,7 @@ from skilldesk.domain.imported import WIDE_ROW, shortened
 from skilldesk.domain.matches import Lineups, NewMatch, Particulars
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Result, Status
+from skilldesk.formats.sheet import ROWS_PER_TICK
 from skilldesk.importing.table import FileTable
 
 TYPED = ("time", "court", "stage", "group")
@@ -141,16 +142,21 @@ class FileRows:
         self.matches, self._table = matches, table
         self._kept = [at for at in range(len(titles)) if at not in left_out]
         self.headings = [titles[at] for at in self._kept]
-        self._events = list(map(attrgetter("event", "season"), matches))
+        self._events, self._seasons = (list(map(attrgetter(name), matches)) for name in ("event", "season"))
         self._particulars = list(map(attrgetter("particulars"), matches))
 
-    @cached_property
-    def readings(self) -> list[str]:
-        return _readings(self.matches, self._events, self._particulars)
+    def _readings(self, indexes: Sequence[int]) -> list[str]:
+        """They are made afresh for a few rows at a time, since those of a whole file would crowd memory."""
+        events = [(self._events[at], self._seasons[at]) for at in indexes]
+        return _readings(
+            [self.matches[at] for at in indexes], events, [self._particulars[at] for at in indexes]
+        )
 
     @cached_property
     def marks(self) -> list[Marks]:
-        return list(map(Marks.read, self.readings))
+        every = range(len(self.matches))
+        parts = (self._readings(every[first : first + ROWS_PER_TICK]) for first in every[::ROWS_PER_TICK])
+        return [Marks.read(reading) for part in parts for reading in part]
 
     @cached_property
     def filled(self) -> set[str]:
@@ -179,24 +185,26 @@ class FileRows:
         return dict(zip(self.headings, self.by_line.get(self.matches[index].row, ()), strict=False))
 
     @cached_property
-    def _encoded(self) -> dict[int, bytes]:
+    def _encoded(self) -> Callable[[int], bytes]:
+        """A line's cells as JSON. The last are remembered, since a crosstable's line has many matches."""
         import msgspec
 
-        rows: Iterable[Any] = self.by_line.values()
-        rows = map(shortened, rows) if len(self._kept) > WIDE_ROW else rows
-        return dict(zip(self.by_line, map(msgspec.json.Encoder().encode, rows), strict=True))
+        encode, cells, wide = msgspec.json.Encoder().encode, self.by_line.get, len(self._kept) > WIDE_ROW
+        return lru_cache(1 << 10)(
+            lambda line: encode(shortened(cells(line, ())) if wide else cells(line, ()))
+        )
 
     def digest(self, line: int) -> str:
-        return f"{crc32(self._encoded.get(line, b'[]')):08x}"
+        return f"{crc32(self._encoded(line)):08x}"
 
-    def stored(self, import_id: int, links: Iterable[tuple[int, int | None]]) -> Iterator[tuple[Any, ...]]:
+    def stored(self, import_id: int, links: Sequence[tuple[int, int | None]]) -> Iterator[tuple[Any, ...]]:
         """Rows for `source_rows`, from the index and the id of each match. A row's cells are stored once."""
-        encoded, matches, readings, last = self._encoded, self.matches, self.readings, 0
-        for index, match_id in links:
+        encoded, matches, last = self._encoded, self.matches, 0
+        for (index, match_id), reading in zip(links, self._readings([at for at, _ in links]), strict=True):
             line = matches[index].row
-            cells = encoded.get(line, b"[]")
+            cells = encoded(line)
             text, last = "[]" if line == last else cells.decode(), line
-            yield import_id, index + 1, line, text, f"{crc32(cells):08x}", readings[index], match_id
+            yield import_id, index + 1, line, text, f"{crc32(cells):08x}", reading, match_id
 
 
 @lru_cache(1 << 12)
