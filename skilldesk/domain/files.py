@@ -12,6 +12,7 @@ import secrets
 import sqlite3
 import stat
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
@@ -26,6 +27,7 @@ DRAFT_SUFFIX = ".partial"
 
 _connected: list[os.stat_result] = []
 
+_FLUSHED_AT_ONCE = 4
 _LEDGER = "written files.sqlite"
 _LEDGER_TABLE = (
     "CREATE TABLE IF NOT EXISTS written (path BLOB, digest BLOB, PRIMARY KEY (path, digest)) WITHOUT ROWID;"
@@ -104,6 +106,9 @@ class _Drafts:
     def __init__(self, replace: bool) -> None:
         self._replace = replace
         self._begun: list[Path] = []
+        # Each flush waits for the disk, and a site has thousands, so they go on behind the writing.
+        self._flusher = ThreadPoolExecutor(_FLUSHED_AT_ONCE)
+        self._flushes: list[Future[None]] = []
         self.whole: list[tuple[Path, Path, Path, bytes]] = []
         """The path as given, the file that it means, its draft, and the draft's digest."""
 
@@ -118,7 +123,7 @@ class _Drafts:
             require_replaceable(path, replace=self._replace)
             _start_draft(draft, target)
             yield draft
-            flush(draft)
+            self._flushes.append(self._flusher.submit(flush, draft))
             self.whole.append((path, target, draft, _digest(draft)))
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
@@ -126,11 +131,15 @@ class _Drafts:
             if self.whole and not failure:
                 self._put_in_place()
         finally:
+            self._flusher.shutdown(cancel_futures=True)
             for draft in self._begun:
                 with suppress(OSError):
                     draft.unlink()
 
     def _put_in_place(self) -> None:
+        for (path, *_), flushing in zip(self.whole, self._flushes, strict=True):
+            with _explained(path):
+                flushing.result()
         for path, *_ in self.whole:  # Someone may have saved one while the drafts were written.
             require_replaceable(path, replace=self._replace)
         written = [(target, digest) for _, target, _, digest in self.whole]

@@ -319,7 +319,8 @@ def reads_as_records(connection: sqlite3.Connection, tick: Tick) -> bool:
     if not has_every_column(connection):
         return True
     for done, rule in enumerate(RULES.values()):
-        with cancellable(connection, tick, done / len(RULES)):
+        tick(share := done / len(RULES))
+        with cancellable(connection, tick, share):
             if rule.hinders_reading and _at_fault(connection, rule, list(SPORTS)):
                 return False
     return True

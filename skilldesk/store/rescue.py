@@ -8,9 +8,9 @@ from typing import Any
 
 from skilldesk.domain.backups import Rescued
 from skilldesk.domain.errors import ArchiveError, DamagedArchiveError, ForeignFileError
-from skilldesk.domain.progress import Tick
+from skilldesk.domain.progress import Tick, stage
 from skilldesk.store import audit, schema
-from skilldesk.store.file.connection import connect, explained
+from skilldesk.store.file.connection import cancellable, connect, explained
 from skilldesk.store.file.copies import new_file
 from skilldesk.store.file.soundness import drop_misfits, require_sound
 
@@ -28,13 +28,14 @@ def rescue(path: Path, target: Path, sports: list[str], tick: Tick) -> Rescued:
                 schema.lay_out(draft, revision)
                 with closing(connect(draft, "journal_mode=OFF", "cache_size=-64000")) as new:
                     complete, read = _fill(new, old, tick), _count(new)
-                    complete &= not drop_misfits(new)
+                    with cancellable(new, tick, 0.55):
+                        complete &= not drop_misfits(new)
                     if revision == schema.REVISIONS[-1]:
-                        for rule in audit.RULES:
-                            tick(0.9)
-                            audit.mend(new, rule, sports)
+                        for done, rule in enumerate(audit.RULES):
+                            with cancellable(new, tick, 0.6 + 0.2 * done / len(audit.RULES)):
+                                audit.mend(new, rule, sports)
                     new.commit()
-                    require_sound(new, target, tick)
+                    require_sound(new, target, stage(tick, 0.8, 1))
                     matches = _count(new)
     except (DamagedArchiveError, ForeignFileError) as error:
         raise ArchiveError(f"Nothing can be rescued from “{path.name}”. Restore a backup instead.") from error
@@ -75,7 +76,7 @@ def _fill(new: sqlite3.Connection, old: sqlite3.Connection, tick: Tick) -> bool:
             columns = own if len(own := _columns(old, table)) == len(columns) else columns
         insert = f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(columns))})"
         for rows in _readable(old, table, columns):
-            tick(0.9 * done / len(tables))
+            tick(0.55 * done / len(tables))
             complete &= rows is not None and new.executemany(insert, rows).rowcount == len(rows)
     return complete and not garbled
 

@@ -9,8 +9,8 @@ import pytest
 import skilldesk
 from skilldesk import Event, Rules
 from skilldesk.domain.errors import CancelledError, DamagedArchiveError, InputError
-from skilldesk.store import sound_copy
 from skilldesk.store.audit import RULES
+from skilldesk.store.file import searching
 from tests.safety.files import query, sql
 from tests.safety.freeze import FROZEN
 from tests.support import RYDER_CUP, contents, win
@@ -156,7 +156,7 @@ def test_damage_that_is_found_late_outranks_what_the_rules_found(archive, monkey
         raise DamagedArchiveError("It is damaged.")
 
     rules_done = threading.Event()
-    monkeypatch.setattr(sound_copy, "require_sound", damaged)
+    monkeypatch.setattr(searching, "require_sound", damaged)
     with pytest.raises(DamagedArchiveError):
         archive.check(lambda share: share >= 0.6 and rules_done.set())
 
@@ -171,7 +171,7 @@ def test_cancelling_a_check_stops_its_search_for_damage(archive, monkeypatch):
         if share > 0.2:
             raise CancelledError
 
-    monkeypatch.setattr(sound_copy, "require_sound", endless)
+    monkeypatch.setattr(searching, "require_sound", endless)
     before = threading.active_count()
     with pytest.raises(CancelledError):
         archive.check(cancel)

@@ -17,7 +17,7 @@ from skilldesk.store import audit
 from skilldesk.store.backup import folders
 from skilldesk.store.file.connection import explained, pragma
 from skilldesk.store.file.copies import copied, reading, save_copy
-from skilldesk.store.file.soundness import require_sound
+from skilldesk.store.file.searching import searched_meanwhile
 
 _UNVERIFIED = ".unverified"
 _PIN = ".kept"
@@ -121,9 +121,9 @@ def _verified(copy: Path, tick: Tick) -> Path:
     sound = copy.with_suffix(ARCHIVE_SUFFIX)
     flawed = sound.with_stem(sound.stem + _FLAWED)
     try:
-        with reading(copy) as connection:
-            require_sound(connection, folders.origin(copy.parent), stage(tick, 0, 0.7))
-            path = sound if audit.reads_as_records(connection, stage(tick, 0.7, 1)) else flawed
+        origin = folders.origin(copy.parent)
+        with reading(copy) as connection, searched_meanwhile(copy, origin, tick) as auditing:
+            path = sound if audit.reads_as_records(connection, auditing) else flawed
         flush(copy)
         copy.replace(path)
     except (ArchiveError, OSError):
