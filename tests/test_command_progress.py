@@ -88,6 +88,15 @@ def test_a_share_is_shown_under_the_name_of_its_work(night, terminal, monkeypatc
     assert terminal.screen == ["Nothing needed changing.", ""]
 
 
+def test_matches_are_printed_a_page_at_a_time(night, run, monkeypatch):
+    whole = {form: run("matches", night.path, "--format", form).stdout for form in ("csv", "json", "table")}
+    monkeypatch.setattr("skilldesk.cli.browsing.MATCHES_PER_PAGE", 2)
+    paged = {form: run("matches", night.path, "--format", form).stdout for form in whole}
+    head, *rows = map(str.split, whole.pop("table").splitlines())
+    assert list(map(str.split, paged.pop("table").splitlines())) == [head, *rows[:2], [], head, rows[2]]
+    assert paged == whole
+
+
 def test_nothing_is_drawn_over_a_user_who_is_typing(night, terminal, monkeypatch):
     def typed(_most):
         before = terminal.getvalue()

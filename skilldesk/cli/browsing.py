@@ -17,6 +17,8 @@ from skilldesk.domain.records import Selection
 from skilldesk.presentation.match_table import matches_table
 from skilldesk.presentation.tables import delimited
 
+MATCHES_PER_PAGE = 10_000
+
 search_option = click.option(
     "--search",
     default="",
@@ -43,16 +45,16 @@ def matches(
     """List matches in playing order."""
     with progress("Reading") as tick, uncollected():
         ids = archive.find_matches(search, selection=selection, tick=stage(tick, 0, 0.05), **who)
-        found = archive.matches_by_id(
-            ids.tolist(), stage(tick, 0.05, 0.85 if output_format == "table" else 1)
-        )
+        found = archive.matches_by_id(ids.tolist(), stage(tick, 0.05, 1))
         table = partial(matches_table, details=list(map(archive.snapshot().detail_named, show)))
+        # A page at a time, so that the first come at once and a million need little memory.
+        pages = iter(lambda: list(islice(found, MATCHES_PER_PAGE)), [])
         if output_format == "table":
-            click.echo(table(found, times=browsing.has_times(archive)).text(stage(tick, 0.85, 1)))
-            return
-        # A page at a time, since a million records would not fit in memory.
-        pages = iter(lambda: list(islice(found, 1_000)), [])
-        if output_format == "csv":
+            times = browsing.has_times(archive)
+            click.echo(table(next(pages, []), times=times).text())
+            for page in pages:
+                click.echo(f"\n{table(page, times=times).text()}")
+        elif output_format == "csv":
             click.echo(table([]).delimited(), nl=False)
             for page in pages:
                 click.echo(delimited(table(page, iso_dates=True).rows, ","), nl=False)

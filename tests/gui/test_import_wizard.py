@@ -341,6 +341,9 @@ def test_import_again_shows_what_is_new_changed_and_gone(user, archive):
     rows.append("2020-01-20,Bob,Ann,")
     user.imports(user.file("\n".join(rows) + "\n"))
     user.press("Return")
+    user.press("Ctrl+Shift+I")
+    assert QApplication.activeModalWidget() is None
+    assert user.window.status.currentMessage() == "Nothing has changed in “club.csv” since the last import."
     rows[1], rows[-1] = rows[1].replace("1-0", "1-1"), rows[-1] + "2-2"
     user.file("\n".join([*rows[:3], *rows[4:], "2020-01-27,Cy,Ann,0-9\n"]))
     user.press("Ctrl+Shift+I")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from skilldesk.archive import Archive
 from skilldesk.domain.progress import Tick
 from skilldesk.domain.records import Selection
+from skilldesk.domain.words import listed
 from skilldesk.formats import FORMATS
 from skilldesk.gui.dialogs import ask_files, ask_new_archive, show_error
 from skilldesk.gui.shell import Shell
@@ -16,6 +17,7 @@ from skilldesk.gui.transfer.recent import recent_files, remember_files
 from skilldesk.gui.transfer.wizard import Wizard
 from skilldesk.gui.workspace import Workspace
 from skilldesk.importing.plan import ImportReport, Plan
+from skilldesk.importing.reconcile.unchanged import unchanged_plan
 from skilldesk.importing.source import Source
 
 
@@ -33,10 +35,13 @@ def import_paths(shell: Shell, paths: Sequence[Path]) -> None:
 
 def import_again(shell: Shell, name: str = "") -> None:
     """The files of the latest import, or the file of this name. Asks where they are if they have moved."""
-    if sources := recent_files(shell.workspace, name):
-        _start(shell, sources, again=True)
-    else:
+    if not (sources := recent_files(shell.workspace, name)):
         import_files(shell)
+    elif not name and unchanged_plan(shell.workspace.archive.database, sources, {}):
+        files = listed(list(dict.fromkeys(f"“{one.path.name}”" for one in sources)))
+        shell.workspace.say(f"Nothing has changed in {files} since the last import.")
+    else:
+        _start(shell, sources, again=True)
 
 
 def import_pasted(shell: Shell) -> None:

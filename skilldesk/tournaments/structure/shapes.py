@@ -49,13 +49,16 @@ class _Circles:
 
     def add(self, at: int, meeting: Meeting) -> tuple[set[int], list[int]]:
         """Returns the members of the meeting's circle, and the indices of its meetings."""
-        small, large = sorted(
-            (self.of.setdefault(who, ({who}, [])) for who in meeting.sides), key=lambda one: len(one[0])
-        )
+        of, (one, other) = self.of, meeting.sides
+        small = of.get(one) or of.setdefault(one, ({one}, []))
+        large = of.get(other) or of.setdefault(other, ({other}, []))
         if small is not large:
+            if len(small[0]) > len(large[0]):
+                small, large = large, small
             large[0].update(small[0])
             large[1].extend(small[1])
-            self.of |= dict.fromkeys(small[0], large)
+            for who in small[0]:
+                of[who] = large
         large[1].append(at)
         return large
 
@@ -126,9 +129,11 @@ def is_swiss(meetings: Meetings) -> bool:
     """Numbered rounds in which nobody plays twice, no pair meets again, and like scores meet."""
     rounds: dict[int, list[Meeting]] = {}
     for one in meetings:
+        if not one.label.round.number:
+            return False
         rounds.setdefault(one.label.round.number, []).append(one)
     pairs = [one.pair for one in meetings if NOBODY not in one.sides]
-    if 0 in rounds or len(rounds) < 2 or len(set(pairs)) < 0.98 * len(pairs):
+    if len(rounds) < 2 or len(set(pairs)) < 0.98 * len(pairs):
         return False
     scores, gaps, spread = dict.fromkeys(cast_of(meetings), 0.0), 0.0, 0.0
     for _, own in sorted(rounds.items()):
