@@ -143,7 +143,7 @@ def parse_date_cell(text: str, order: DateOrder | None = None) -> str | None:
     """As `parse_date`, and also the numbers that spreadsheets and programs keep dates as."""
     if _SERIAL.fullmatch(text):
         return str(_SERIAL_ZERO + datetime.timedelta(days=int(text[:5])))
-    if re.fullmatch(r"1\d{9}(?:\d{3})?", text):
+    if re.fullmatch(r"1\d{9}(?:\d{3}|\.\d+)?", text):
         return str(datetime.datetime.fromtimestamp(int(text[:10]), datetime.UTC).date())
     if re.fullmatch(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])", text):
         return f"{text[:4]}-{text[4:]}"

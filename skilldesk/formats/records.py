@@ -9,7 +9,7 @@ from typing import Any
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.progress import Tick
 from skilldesk.formats.references import Cells, with_names
-from skilldesk.formats.sheet import ROWS_PER_TICK, Sheet, check_cells, check_shape, trimmed
+from skilldesk.formats.sheet import ROWS_PER_TICK, Row, Sheet, check_cells, check_shape, trimmed
 
 Record = dict[str, Any]
 
@@ -18,6 +18,7 @@ _HOLDER = re.compile(r"match|game|result|fixture|round|event|race|week|season|gr
 _SIDE = re.compile(
     r"home|away|winner|loser|white|black|red|blue|opponent|(?:team|player|side|p)_?[12ab]$", re.I
 )
+_OF_ALL = re.compile(r"dat[aeo]|datum|fecha|(?:player|team)_?[12ab]?", re.I)
 _NAMING = ("name", "title", "label")
 _SPREAD = re.compile(
     r"team|side|player|entrant|participant|competitor|opponent|winner|loser|set|score|game", re.I
@@ -43,6 +44,8 @@ def read_records(text: str, tick: Tick) -> list[Sheet]:
         raise InputError(f"The JSON is cut short or damaged at row {error.lineno:,}.") from None
     except RecursionError:
         raise InputError("The JSON is nested too deeply.") from None
+    if not tables and (grid := _grid(values[0] if len(values) == 1 else values)):
+        return [Sheet(grid, list(range(1, len(grid) + 1)))]
     if not tables:
         raise InputError("This JSON is not an export of SkillDesk, and has no list of records.")
     with_names(tables)
@@ -68,6 +71,13 @@ def _sheet(name: str, records: list[Cells]) -> Sheet:
     return Sheet(rows, list(range(1, len(rows) + 1)), name, header=header)
 
 
+def _grid(value: Any) -> list[Row]:
+    """A list of lists is a table as it stands."""
+    rows = value if isinstance(value, list) and all(isinstance(one, list) for one in value) else []
+    check_shape(len(rows), max(map(len, rows), default=0))
+    return [tuple(map(_text, row)) for row in rows if row]
+
+
 def _records_in(value: Any) -> list[tuple[str, Record]]:
     """Those of a list or, each with its key, of an object that holds only like records or lists of them."""
     if isinstance(value, list):
@@ -91,13 +101,16 @@ def _rows(value: Any, path: tuple[str, ...], above: Cells) -> Iterator[tuple[tup
     if not records and isinstance(value, dict):
         names = (value[key] for key in (*_NAMING, "tournament") if isinstance(value.get(key), str))
         named = {"event": _text(name)} if (name := next(names, "")) else {}
+        named |= _of_all(value, path)
         for key, inner in value.items():
             yield from _rows(inner, (*path, key), above | named)
     label = re.sub(r"(?:(?<=ch)e)?s$", "", path[-1]) if path else "event"
     holders = _holders([record for _, record in records])
     keys = {key for key, _ in records}
     for key, record in records:
-        cells = {"round" if len(keys) < len(records) else "id": key} if key else {}
+        cells = (
+            {"round" if len(keys) < len(records) else "id": key} if key and key not in record.values() else {}
+        )
         for name, inner in record.items():
             if name not in holders:
                 cells |= _cells(label if holders and name in _NAMING else name, inner)
@@ -106,6 +119,12 @@ def _rows(value: Any, path: tuple[str, ...], above: Cells) -> Iterator[tuple[tup
         if not holders:
             own = {title: cell for title, cell in above.items() if title not in cells}
             yield path, own | cells
+
+
+def _of_all(holder: Record, path: tuple[str, ...]) -> Cells:
+    """The date, or the one player, that the top of a file gives for all its matches."""
+    told = (key for key, one in holder.items() if isinstance(one, str) and _OF_ALL.fullmatch(key))
+    return {} if len(path) > 1 else {key: _text(holder[key]) for key in told}
 
 
 def _holders(records: list[Record]) -> list[str]:
@@ -154,7 +173,7 @@ def _have_scores(records: list[Record]) -> bool:
     counts = [
         key.lower()
         for key, cells in columns.items()
-        if all(cell.isdecimal() and len(cell) < 4 for cell in cells) and not key.lower().endswith("id")
+        if all(cell.isdecimal() and len(cell) < 6 for cell in cells) and not key.lower().endswith("id")
     ]
     alike = (one[:4] == other[:4] or one[-4:] == other[-4:] for one, other in combinations(counts, 2))
     whole = (sum(map(bool, map(_SCORE.fullmatch, cells))) * 2 > len(cells) for cells in columns.values())

@@ -42,6 +42,10 @@ def amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     if reading.layout.name in ("pairs", "counts"):
         yield from _partners(reading, columns)
         yield from _told_twice(reading, columns)
+    if reading.layout.name == "counts" and _are_series(columns):
+        doubt = Penalty("series", -0.25, "The numbers may be the score of one match, or count several.")
+        scores = {"score1": columns["wins1"], "score2": columns["wins2"]}
+        yield replace(reading.proposal, layout="pairs").amended(doubt, scores, "Each row is one match")
     if reading.layout.name == "counts" and "draws" not in columns:
         wins = columns["wins1"] + columns["wins2"]
         for at in (at for at in _blind(columns, Holds.NUMBERS) if min(wins) < at <= max(wins) + 1):
@@ -62,6 +66,13 @@ def amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         yield from _entrant_columns(reading.proposal, columns)
     elif reading.layout.name in ("orders", "races", "funds"):
         yield from _one_more(reading, columns)
+
+
+def _are_series(columns: Columns) -> bool:
+    """On a day or in a round, a few wins for each side are as often a best of three or five."""
+    wins = columns["wins1"] + columns["wins2"]
+    few = len(wins) == 2 and all(len(cell) == 1 for at in wins for cell in columns.cells(at))
+    return few and "side1" in columns and ("date" in columns or "round" in columns)
 
 
 def _blind(columns: Columns, *kinds: Holds) -> list[int]:

@@ -10,9 +10,9 @@ from skilldesk.domain.names import fold
 from skilldesk.importing.blocks import columns_of_sets, games_abreast
 from skilldesk.importing.entrant_guesses import entrants_by_content
 from skilldesk.importing.headers import words_of
-from skilldesk.importing.layouts.lists import names_in
 from skilldesk.importing.layouts.outcome_columns import beside_score, names_winner
 from skilldesk.importing.layouts.pair_columns import SIDE_ORDER, recognise_sides
+from skilldesk.importing.list_guesses import lists_by_content
 from skilldesk.importing.outcome_words import unknown_outcomes
 from skilldesk.importing.profile import HALVES, Holds
 from skilldesk.importing.readings import BY_CONTENT, MARGIN, Fields, Penalty, Proposal
@@ -29,7 +29,7 @@ def by_content(columns: Columns) -> Iterator[Proposal]:
         yield from _orders(columns)
         yield from _under_names(columns)
         yield from _two_rows(columns)
-        yield from _lists(columns)
+        yield from lists_by_content(columns)
         yield from games_abreast(columns)
         if not is_league_table(columns):
             yield from entrants_by_content(columns)
@@ -324,25 +324,3 @@ def _pair_off(columns: Columns) -> bool:
         if in_runs and sum(at % 2 for at in changes) * 4 > len(changes):
             return False
     return True
-
-
-def _lists(columns: Columns) -> Iterator[Proposal]:
-    """Names that recur, several to a cell, in the only such column."""
-    profile = columns.profile
-    texts = profile.holding(columns.free()[:60], Holds.TEXT)
-    lists = {at: list(map(names_in, columns.cells(at))) for at in texts if profile.is_filled(at)}
-    lists = {at: found for at, found in lists.items() if sum(map(len, found)) > 2 * len(found)}
-    for at, found in lists.items():
-        names = {name for one in found for name in one}
-        if len(names) > 0.7 * sum(map(len, found)):
-            continue
-        doubt = Penalty(
-            "listed", 1 + len(lists), f"{columns.titles([at])} may list the players of each game."
-        )
-        listed = Proposal("lists", (BY_CONTENT, doubt), {"player": [at]})
-        for other in texts:
-            if other != at and sum(names.issuperset(names_in(one)) for one in columns.cells(other)) * 2 > len(
-                found
-            ):
-                yield listed.amended(Penalty("winner", 0), {"winner": [other]})
-        yield listed.amended(Penalty("in order", 2), label="Each list is in finishing order")

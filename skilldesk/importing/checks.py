@@ -10,6 +10,7 @@ from skilldesk.importing.oddities import oddities
 from skilldesk.importing.profile import HALVES, Holds
 from skilldesk.importing.readings import FAR_FETCHED, HELD_BACK, MARGIN, Fields, Penalty, Reading
 from skilldesk.importing.recognition import Columns
+from skilldesk.importing.team_sheets import games_in, team_columns
 
 _ALL_HELD_BACK = 4
 _UNEXPLAINED = 5
@@ -44,7 +45,7 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
         len(columns["player"]) == 2
         and columns["player"] in columns.profile.pools
         and reading.layout.name == "entrants"
-        and "place" not in columns
+        and not ("place" in columns or "team" in columns)
     ):
         yield Penalty("opponents", _UNEXPLAINED, f"{columns.titles(columns['player'])} may be opponents.")
     if told := spare_outcomes(reading, columns):
@@ -69,7 +70,13 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
     if reading.layout.name == "pairs" and (further_winners(columns) or _leaves_blocks(columns)):
         yield Penalty("abreast", MARGIN, "Each row may hold several matches.")
     if reading.layout.name == "orders" and "player" not in columns:
-        if players or all(columns.headings[at].numbers for at in columns["score"]):
+        listed = columns.profile.holding(columns.free(lambda one: one.senses == {"name"}), Holds.TEXT)
+        listed = [
+            at
+            for at in listed
+            if not columns.profile.is_constant(at) and all(map(columns.profile.is_filled, columns["score"]))
+        ]
+        if players or listed or all(columns.headings[at].numbers for at in columns["score"]):
             yield Penalty(FAR_FETCHED, _UNEXPLAINED)
         for at in columns.profile.holding(columns.free(), Holds.TEXT)[:1]:
             yield Penalty("row names", 1, f"The players may be in {columns.titles([at])} or in the headings.")
@@ -92,6 +99,9 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
         yield Penalty("half names", _UNEXPLAINED, f"The names may go on in {columns.titles(halves)}.")
     if marks := _other_marks(columns):
         yield Penalty("marks", _UNEXPLAINED, f"{columns.titles(marks)} may be a result too.")
+    if reading.layout.name == "entrants" and not ("team" in columns or "place" in columns):
+        for at in team_columns(columns, games_in(columns, columns["match"]))[:1]:
+            yield Penalty("teams", _UNEXPLAINED, f"{columns.titles([at])} may tell two teams apart.")
     if shares_first_places(reading):
         yield Penalty("first places", _UNEXPLAINED, "Several entrants of a match are placed first.")
     if reading.layout.name == "funds" and (doubt := _unlike_funds(columns)):

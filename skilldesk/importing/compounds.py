@@ -16,11 +16,21 @@ _NAME = r"(.*?[^\W\d].*?)"
 _VISIT = re.compile(r"(.*?) @ (.*)")
 _MEETING = re.compile(rf"{_NAME} \(?(\d{{1,3}} ?[-–:x] ?\d{{1,3}})\)? ([^\W\d].*)")
 _SCORED = re.compile(r"([^\W\d][^\d,;]*?)(?: ?[:=] ?| ?\(| - | )(\d{1,3})\)?")
+_MARKUP = re.compile(r"\*\*([^*\n]{1,80})\*\*|\[([^][\n]{1,80})\]\([^()\s]*[./#][^()\s]*\)")
+"""Markdown's bold type and links."""
 _MOST_COLUMNS = 60
 _LONGEST = 200
 
 
 def parts_of_cells(header: Row, samples: Sequence[Row]) -> Iterator[Part]:
+    starred = [at for at, cells in enumerate(samples[:_MOST_COLUMNS]) if _are_starred(cells)]
+    if len(starred) == 2 and _lacks_results(header[:_MOST_COLUMNS], samples[:_MOST_COLUMNS]):
+        yield "Starred", lambda text: "yes" if text.endswith("*") else "no", starred[0]
+        yield from ((None, lambda text: text.strip("* "), at) for at in starred)
+    samples = list(samples[:_MOST_COLUMNS])
+    for at in [at for at, cells in enumerate(samples) if _MARKUP.search("\n".join(cells))]:
+        yield None, _without_markup, at
+        samples[at] = tuple(map(_without_markup, samples[at]))
     meanings = list(map(heading, header[:_MOST_COLUMNS]))
     named = {at for at, one in enumerate(meanings) if one.is_name and not one.says("winner", "loser", "id")}
     for at, meaning in enumerate(meanings):
@@ -30,16 +40,16 @@ def parts_of_cells(header: Row, samples: Sequence[Row]) -> Iterator[Part]:
         if named <= {at} and meaning.topics <= {"match", "result", "score"} and _fit(_MEETING, samples[at]):
             yield from _parts(_MEETING, at, "Side 1", "Result", "Side 2")
             return
-    starred = [at for at, cells in enumerate(samples[:_MOST_COLUMNS]) if _are_starred(cells)]
-    if len(starred) == 2 and _lacks_results(header[:_MOST_COLUMNS], samples[:_MOST_COLUMNS]):
-        yield "Starred", lambda text: "yes" if text.endswith("*") else "no", starred[0]
-        yield from ((None, lambda text: text.rstrip("* "), at) for at in starred)
     scored = [at for at, one in enumerate(meanings) if not one.topics and _are_scored(samples[at])]
     if len(scored) == 2 and _lacks_results(header[:_MOST_COLUMNS], samples[:_MOST_COLUMNS]):
         # The numbers may as well be seedings, so their headings leave it to a question.
         for at, title in zip(scored, ("Former figure", "Latter figure"), strict=True):
             yield title, partial(_part, _SCORED, 2), at
             yield None, partial(_part, _SCORED, 1), at
+
+
+def _without_markup(text: str) -> str:
+    return _MARKUP.sub(lambda found: _without_markup(found[1] or found[2]), text)
 
 
 def _lacks_results(header: Row, samples: Sequence[Row]) -> bool:

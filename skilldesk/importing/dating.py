@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import permutations
 
 from skilldesk.domain.dates import (
     AmbiguousDateError,
@@ -20,6 +21,10 @@ from skilldesk.importing.cells import is_blank, without_day_name
 from skilldesk.importing.choices import Doubt, either
 
 _DAY_AND_MONTH = re.compile(r"(?:[^\W\d]+\.?,? )?(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?\d\d")
+_IN_TWOS = re.compile(r"(\d\d)[-/.](\d\d?)[-/.](\d\d?)\.?")
+_RUN_TOGETHER = re.compile(r"(\d\d)(\d\d)((?:19|20)?\d\d)")
+_ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
+_FEWEST_IN_A_RUN = 3
 _YEARLESS = re.compile(r"([0-3]?\d)[-/.]([0-3]?\d)\.?")
 _SHORT_MONTH = re.compile(r"([^\W\d]{3,})\.?[- ]'?(\d\d)")
 _WITH_TIME = re.compile(
@@ -50,7 +55,7 @@ def date_order(texts: Iterable[str]) -> DateOrder | None:
     """The order that the dates themselves prove. None if it does not matter."""
     proofs: Counter[DateOrder] = Counter()
     doubtful = ""
-    for text in texts:
+    for text in map(_in_a_leap_year, texts):
         if found := _DAY_AND_MONTH.match(text):
             first, second = int(found[1]), int(found[2])
             if (first > 12) != (second > 12):
@@ -76,6 +81,66 @@ def date_order(texts: Iterable[str]) -> DateOrder | None:
     return None
 
 
+def evident_order(texts: Iterable[str]) -> DateOrder | None:
+    """Where every date could be read both ways: the order in which they make a run, if only one does.
+
+    A club meets on several days of a month, not on the 7th of several months. Only the 1st is used so.
+    """
+    texts = list(dict.fromkeys(_in_a_leap_year(text) for text in texts if not is_blank(text)))
+    days = {order: _days(texts, order) for order in _ORDERS}
+    if not all(days.values()) or len(texts) < _FEWEST_IN_A_RUN:
+        return None
+    for order, other in permutations(_ORDERS):
+        own, theirs = days[order], days[other]
+        tighter = _span(own) * 8 < _span(theirs) and any(day.day > 1 for day in theirs)
+        ordered = len(own) > 5 and _in_order(own) and not _in_order(theirs) and _span(own) <= _span(theirs)
+        if tighter or ordered:
+            return order
+    return None
+
+
+def year_first(texts: Iterable[str]) -> dict[str, str]:
+    """Each of `24-03-16` as `2024-03-16`. Empty unless they are then far closer together than otherwise."""
+    parts = {text: _IN_TWOS.fullmatch(text) for text in texts if not is_blank(text)}
+    written = {text: f"20{one[1]}-{one[2]}-{one[3]}" for text, one in parts.items() if one}
+    if len(written) < max(2, len(parts)) or not (days := _days(written.values(), None)):
+        return {}
+    others = filter(None, (_days(written, order) for order in _ORDERS))
+    recent = max(days).year <= datetime.date.today().year + 1
+    return written if recent and all(_span(days) * 2 < _span(one) for one in others) else {}
+
+
+def with_marks(texts: Iterable[str]) -> dict[str, str]:
+    """Each of `160324` or `16032024` with points between its parts. Empty if they are dates as they stand."""
+    parts = {text: _RUN_TOGETHER.fullmatch(text) for text in texts if not is_blank(text)}
+    if not all(parts.values()) or all(
+        re.fullmatch(r"(?:19|20)\d\d(?:0[1-9]|1[0-2]).*", text) for text in parts
+    ):
+        return {}
+    return {text: ".".join(one.groups()) for text, one in parts.items() if one}
+
+
+def _days(texts: Iterable[str], order: DateOrder | None) -> list[datetime.date]:
+    """Empty unless all are whole dates."""
+    try:
+        return [datetime.date.fromisoformat(parse_date(text, order) or "") for text in texts]
+    except (InputError, ValueError):
+        return []
+
+
+def _span(days: list[datetime.date]) -> int:
+    return (max(days) - min(days)).days
+
+
+def _in_order(days: list[datetime.date]) -> bool:
+    return days in (sorted(days), sorted(days, reverse=True))
+
+
+def _in_a_leap_year(text: str) -> str:
+    """There every day and month is a date."""
+    return f"{found[1]}.{found[2]}.2000" if (found := _YEARLESS.fullmatch(text)) else text
+
+
 def date_in(text: str, order: DateOrder | None) -> str | None:
     return None if is_blank(text) else parse_date_cell(text, order)
 
@@ -86,17 +151,13 @@ def lacks_year(text: str) -> bool:
 
 def with_years(texts: Sequence[str], year: int, order: DateOrder | None) -> list[str]:
     """Each date without a year takes the one that puts it nearest the date above. The first takes `year`."""
-    # In a leap year, every day and month is a date.
-    leap = {
-        text: f"{found[1]}.{found[2]}.2000" for text in set(texts) if (found := _YEARLESS.fullmatch(text))
-    }
-    order = order or date_order(sorted(leap.values()))
     above: datetime.date | None = None
     dated = []
     for text in texts:
         if lacks_year(text):
             with suppress(InputError, ValueError):
-                month_and_day = (parse_date(leap.get(text, f"{text} 2000"), order) or "")[4:]
+                leap = _in_a_leap_year(text) if _YEARLESS.fullmatch(text) else f"{text} 2000"
+                month_and_day = (parse_date(leap, order) or "")[4:]
                 month = int(month_and_day[1:3])
                 year += round((above.month - month) / 12) if above else 0
                 text = f"{year}{month_and_day}"

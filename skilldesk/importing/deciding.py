@@ -293,7 +293,10 @@ def _pinned(
 ) -> tuple[Mapping[str, Any], Reading] | None:
     """The fewest choices that, when tried, give this reading with no further question about it."""
     for changes in _ways_to_say(reading, own):
-        rivals = _Search(trials, choices.changed(**changes)).rivals()
+        try:
+            rivals = _Search(trials, choices.changed(**changes)).rivals()
+        except InputError:
+            continue  # Another layout took those columns, and cannot read them.
         if rivals and _is_decided(rivals) and rivals[0].outcomes == reading.outcomes:
             return changes, reading
     return None

@@ -1,7 +1,6 @@
 """Proposals for a list of entrants whose headings say too little: who, in which match, and by what."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, permutations
 
@@ -12,13 +11,10 @@ from skilldesk.importing.outcome_words import unknown_outcomes
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import BY_CONTENT, MARGIN, Penalty, Proposal
 from skilldesk.importing.recognition import Columns
+from skilldesk.importing.team_sheets import FIRST_ROWS, Games, games_in, in_teams
 from skilldesk.sports.scores import read_score
 
-Games = list[list[tuple[str, ...]]]
-"""The first rows of a table, match by match."""
-
 _PAID_IN = re.compile(r"buy[ _-]?in|re-?buy|stake", re.IGNORECASE)
-_FIRST_ROWS = 400
 
 
 def entrants_by_content(columns: Columns) -> Iterator[Proposal]:
@@ -57,26 +53,15 @@ def _players(columns: Columns) -> list[Sequence[int]]:
 
 def _changes(columns: Columns, key: Sequence[int]) -> float:
     """The share of rows that differ from the one above."""
-    cells = [[row[at] for at in key] for row in columns.table.rows[:_FIRST_ROWS]]
+    cells = [[row[at] for at in key] for row in columns.table.rows[:FIRST_ROWS]]
     return sum(one != other for one, other in pairwise(cells)) / (len(cells) - 1 or 1)
-
-
-def _occasion(columns: Columns) -> list[int]:
-    return [at for name in ("date", "event", "season", "round") for at in columns[name]]
-
-
-def _games(columns: Columns, key: Sequence[int]) -> Games:
-    games, key = defaultdict(list), [*_occasion(columns), *key]
-    for row in columns.table.rows[:_FIRST_ROWS]:
-        games[tuple(row[at] for at in key)].append(row)
-    return list(games.values())
 
 
 def _match_key(columns: Columns, player: Sequence[int]) -> list[int]:
     """The fewest further columns that cut the rows into runs in which nobody is listed twice."""
 
     def parts(key: list[int]) -> bool:
-        games = _games(columns, key)
+        games = games_in(columns, key)
         sound = sum(1 < len(game) == len({tuple(row[at] for at in player) for row in game}) for game in games)
         return sound >= 0.8 * len(games)
 
@@ -84,13 +69,18 @@ def _match_key(columns: Columns, player: Sequence[int]) -> list[int]:
     runs = sorted(
         (at for at in free if 0 < _changes(columns, [at]) < 0.55), key=lambda at: -_changes(columns, [at])
     )
+    runs.sort(
+        key=lambda at: (columns.headings[at].says("score", "team"), not columns.headings[at].says("match"))
+    )
     keys = [[], *([at] for at in runs), *map(sorted, permutations(runs[:4], 2))]
     return next(filter(parts, keys), [])
 
 
 def _measures(columns: Columns, listed: Proposal, numbers: list[int], once: bool) -> Iterator[Proposal]:
     profile, player, key = columns.profile, listed.given["player"], listed.given.get("match", [])
-    games = _games(columns, key)
+    games = games_in(columns, key)
+    told = columns.with_fields({**columns.fields, **listed.given})
+    yield from in_teams(told, listed, games)
 
     def varies(at: int) -> bool:
         own = not once and len(columns.table.rows) > 20 and profile.follows(at, player)
@@ -101,7 +91,12 @@ def _measures(columns: Columns, listed: Proposal, numbers: list[int], once: bool
     placed = [at for at in numbers if holds_places(columns, at)]
     for at in placed[:2]:
         yield listed.amended(Penalty("places", 0.5 - (not once and _ranks_each(games, at))), {"place": [at]})
-    yield from (listed.amended(Penalty("gains", -1), given) for given in _gains(columns, games, numbers))
+    for at in profile.holding(told.free(lambda one: one.says("winner")), Holds.TEXT)[:1]:
+        if profile.shares_names(at, player) and not varies(at):
+            yield listed.amended(Penalty("winners", -MARGIN), {"place": [at], "score": []})
+    for at in _totals(columns, numbers)[:1]:
+        yield listed.amended(Penalty("total", -MARGIN), {"score": [at], "place": []})
+    yield from (listed.amended(Penalty("gains", -MARGIN), given) for given in _gains(columns, games, numbers))
     for at in filter(varies, profile.holding(columns.free(), Holds.OUTCOMES)[:1]):
         yield listed.amended(Penalty("winners", -0.5), {"place": [at]})
     numbers = [at for at in numbers if not _PAID_IN.search(columns.written[at])]
@@ -114,12 +109,24 @@ def _measures(columns: Columns, listed: Proposal, numbers: list[int], once: bool
     measured = [at for at in measured if not (at in placed and _ranks_each(games, at))]
     for rank, at in enumerate(sorted(measured, key=lambda at: not _orders_each(games, at))[:3]):
         yield listed.amended(Penalty("scores", 1 + rank / 4), {"score": [at]})
-    told = columns.with_fields({**columns.fields, **listed.given})
     for at, meanings in (
         unknown_outcomes(told, filter(varies, told.free()[:30]), "they won") if not once else ()
     ):
         for label, outcomes in meanings:
             yield listed.amended(Penalty("winners", 1.9), {"place": [at]}, label, outcomes=outcomes)
+
+
+def _totals(columns: Columns, numbers: list[int]) -> list[int]:
+    """The first or last of a run of numbers, if it is the sum of the others."""
+    rows = [[read_score(row[at]) or 0 for at in numbers] for row in columns.table.rows[:40]]
+    ends = range(min(len(numbers), 30))
+    runs = [(total, start, total) for total in reversed(ends) for start in range(total - 2)]
+    runs += [(total, total + 1, end + 1) for total in ends for end in ends[total + 3 :]]
+    return [
+        numbers[total]
+        for total, start, end in runs
+        if sum(row[total] == sum(row[start:end]) != 0 for row in rows) >= max(3, 0.8 * len(rows))
+    ]
 
 
 def _numbers(games: Games, at: int) -> list[list[float]]:

@@ -1,6 +1,7 @@
 """A text file of results in words, read as the entry line reads them."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from skilldesk.domain.dates import system_order
@@ -8,7 +9,7 @@ from skilldesk.domain.errors import ImplausibleError, InputError
 from skilldesk.domain.matches import NewMatch
 from skilldesk.domain.messages import Message, Option, aside
 from skilldesk.domain.names import spelling
-from skilldesk.domain.progress import Tick
+from skilldesk.domain.progress import Tick, no_tick
 from skilldesk.domain.records import Event
 from skilldesk.entry.adding import require_sound
 from skilldesk.entry.blocks import likely_sport
@@ -22,6 +23,7 @@ from skilldesk.importing.headers import heading
 from skilldesk.importing.known import Known
 from skilldesk.importing.plan import Part
 from skilldesk.importing.table import FileTable
+from skilldesk.importing.text_logs import as_table
 from skilldesk.sports import sport_named, sport_of
 
 _VERB = r"\w\S* (?:beats?|bt|def\.?|defeated|lost to|drew(?: with)?|halved(?: with)?|vs?\.?|>) \w"
@@ -29,7 +31,7 @@ _SAYS_A_RESULT = re.compile(rf"{_VERB}|[^\W\d]\S* \d+ ?[-–:] ?\d+ [^\W\d]", re
 _SAMPLE = 60
 
 
-def lines_in(part: Part, sheet: Sheet) -> FileTable | None:
+def lines_in(part: Part, sheet: Sheet, known: Known) -> FileTable | None:
     """The sheet as a table of one column, if its lines are results in words and it has no header."""
     choices = part.source.choices
     if not sheet.separator or choices.separator or choices.layout or choices.columns or choices.header_row:
@@ -49,17 +51,35 @@ def lines_in(part: Part, sheet: Sheet) -> FileTable | None:
     text = part.source.lines(sheet.encoding)
     texts = {line: choices.mends.get((sheet.name, line, 1), one.strip()) for line, one in enumerate(text, 1)}
     lines = [line for line, one in texts.items() if one]
-    return FileTable(("Line",), 0, [(texts[line],) for line in lines], lines, sheet)
+    table = FileTable(("Line",), 0, [(texts[line],) for line in lines], lines, sheet)
+    if as_table(sheet):
+        # Lines that keep a form of their own are read by that, if the entry line makes little of them.
+        first = replace(table, rows=table.rows[:_SAMPLE], lines=lines[:_SAMPLE])
+        tried = Part(part.source, part.sheet)
+        if len(list(_matches(tried, first, known, no_tick))) < len(tried.held_back):
+            return None
+    return table
 
 
 def read_lines(part: Part, table: FileTable, known: Known, tick: Tick) -> list[NewMatch]:
     """With their players identified. Lines that cannot be read are held back in the part."""
+    matches = []
+    for match in _matches(part, table, known, tick):
+        try:
+            known.roster.identify(match)
+            matches.append(match)
+        except InputError as error:
+            part.held_back.append(HeldBack(match.row, Message(error), "", part.sheet, 1))
+    return matches
+
+
+def _matches(part: Part, table: FileTable, known: Known, tick: Tick) -> Iterator[NewMatch]:
     choices, texts = part.source.choices, table.column(0)
     names = WholeNames.among(known.roster.players.values())
     setting = Setting(
         _event(part, texts, names, known), order=choices.dates or system_order(), attended=False
     )
-    matches, met = [], set[str]()
+    met = set[str]()
     for done, (line, text) in enumerate(zip(table.lines, texts, strict=True)):
         tick(done / len(texts))
         try:
@@ -72,9 +92,7 @@ def read_lines(part: Part, table: FileTable, known: Known, tick: Tick) -> list[N
             reviewed = review(draft, setting, names)
             require_sound(reviewed, accept=choices.accept_scores)
             met.update(map(spelling, reviewed.settled_new_players))
-            match = replace(reviewed.entry, event="", row=line)
-            known.roster.identify(match)
-            matches.append(match)
+            yield replace(reviewed.entry, event="", row=line)
         except ImplausibleError as error:
             reason = Message(
                 str(error).partition(" To keep it")[0], " If it is right, accept impossible scores"
@@ -84,7 +102,6 @@ def read_lines(part: Part, table: FileTable, known: Known, tick: Tick) -> list[N
             part.held_back.append(HeldBack(line, reason, "", part.sheet, 1, (offer,), Fault.IMPOSSIBLE))
         except InputError as error:
             part.held_back.append(HeldBack(line, Message(error), "", part.sheet, 1))
-    return matches
 
 
 def _event(part: Part, texts: list[str], names: WholeNames, known: Known) -> Event:

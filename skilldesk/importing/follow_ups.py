@@ -24,7 +24,7 @@ def with_follow_ups(
     def follow(offer: Offer, asked: list[Question]) -> None:
         nonlocal room
         then = asked_after(offer.changes)
-        if not then or _has_blank(then) or not 0 < len(then.offers) <= room + 1 or _repeats(then, asked):
+        if not then or then.field == "own" or not 0 < len(then.offers) <= room + 1 or _repeats(then, asked):
             offers.append(offer)
             return
         room -= len(then.offers) - 1

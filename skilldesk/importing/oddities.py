@@ -8,6 +8,7 @@ from skilldesk.domain.matches import NewMatch
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
 from skilldesk.importing.headers import heading, words_of
+from skilldesk.importing.layouts.lists import names_in
 from skilldesk.importing.profile import HALVES, Holds
 from skilldesk.importing.readings import FAR_FETCHED, MARGIN, STRANGERS, Penalty, Reading
 from skilldesk.importing.recognition import Columns
@@ -35,6 +36,18 @@ def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Pena
     if "side1" in columns and misreads_letters(reading, columns):
         told = columns.titles(columns["winner"] + columns["result"])
         yield Penalty(FAR_FETCHED, MARGIN + 2, f"The letters in {told} may mean something else.")
+    if (
+        len({columns.headings[at].side for at in named}) == 1 < len(set(named))
+        and columns.headings[named[0]].side
+    ):
+        yield Penalty(FAR_FETCHED, MARGIN + 2, f"{columns.titles(named)} seem to be of one side.")
+    if len(named) > 2 and len(columns["score1"]) == 1 and all(_has_own_score(columns, at) for at in named):
+        yield Penalty("a score each", MARGIN + 2, f"Each of {columns.titles(named)} has a score.")
+    if _in_twos(columns):
+        yield Penalty(FAR_FETCHED, MARGIN + 2, "Each match may have a row for each side.")
+    if len(columns["loser"]) == 1 and _one_against_many(reading):
+        doubt = f"Those in {columns.titles(columns['loser'])} may have played each for themselves."
+        yield Penalty("one against many", MARGIN + 3, doubt)
     if crossed_by_headings(columns):
         yield Penalty(
             "crossed headings", MARGIN + 2, "Each side's score seems to stand under the other's heading."
@@ -72,6 +85,30 @@ def misreads_letters(reading: Reading, columns: Columns) -> bool:
         return False
     won = any(len({end.place for end in one.result.finishes}) > 1 for one in reading.matches)
     return not won or ("v" in letters and "d" not in letters)
+
+
+def _has_own_score(columns: Columns, at: int) -> bool:
+    """As `East` has in `East score`."""
+    own, scores = set(words_of(columns.written[at])), columns["score1"] + columns["score2"]
+    others = columns.free(lambda one: one.says("score", "points"))[:40]
+    return bool(own) and any(own < set(words_of(columns.written[one])) for one in scores + others)
+
+
+def _one_against_many(reading: Reading) -> bool:
+    sizes = [
+        (len(one.sides[0]), len(names_in("/".join(one.sides[-1]).replace(",", ""))))
+        for one in reading.matches
+    ]
+    return sum(first == 1 < second for first, second in sizes) > 0.7 * len(sizes)
+
+
+def _in_twos(columns: Columns) -> bool:
+    """Whether a `Team` that is no side takes turns down the rows."""
+    if "side1" not in columns or len(columns.table.rows) < 6:
+        return False
+    teams = [at for at, one in enumerate(columns.headings[:40]) if one.senses == {"team"} and not one.numbers]
+    turns = [columns.table.samples[at][:20] for at in teams if at not in columns["side1"] + columns["side2"]]
+    return any(len(set(cells[::2])) == len(set(cells[1::2])) == len(set(cells)) - 1 for cells in turns)
 
 
 def _all_numbers(columns: Columns) -> bool:

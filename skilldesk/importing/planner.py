@@ -148,7 +148,7 @@ def _chosen(sheets: list[Sheet], with_results: list[Sheet], choices: Choices) ->
 
 
 def _plan(part: Part, sheet: Sheet, digest: str, known: Known, history: History, tick: Tick) -> None:
-    if lines := lines_in(part, sheet):
+    if lines := lines_in(part, sheet, known):
         _plan_lines(part, lines, digest, known, history, tick)
         return
     part.table = table = with_its_header(table_in(sheet, part.source.choices), part.source.choices)

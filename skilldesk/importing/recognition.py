@@ -26,9 +26,10 @@ _PLAIN_FIELDS = ("event", "season", "round", "status", "sport", "rated", "notes"
 _STAGE = re.compile(r"(?:stage|phase|fase)(?: name)?")
 _WON = {"first": 1, "second": 2, "draw": DRAW}
 _DATE_PARTS = {"year": range(1800, 2200), "month": range(1, 13), "day": range(1, 32)}
-_TIMESTAMP = re.compile(r"1[2-9]\d{8}(?:\d{3})?")
+_TIMESTAMP = re.compile(r"1[2-9]\d{8}(?:\d{3}|\.\d+)?")
 _SECOND = {"1": "2", "a": "b"}
 _SEAT = re.compile(r"[wl][ _]?\d", re.IGNORECASE)
+_TIME = re.compile(r"(?<![a-z])time(?![a-z]{2})|Time(?![a-z]{2})|TIME(?![A-Z]{2})")
 _SURROUNDINGS = {"indoor", "outdoor", "clay", "grass", "hard"}
 _GROUNDS = {"h", "a", "n", "home", "away", "neutral", "@"}
 
@@ -59,6 +60,11 @@ class Columns:
         self.is_settled = self.layout_chosen or not self.chosen.keys() <= set(SHARED_FIELDS)
         """Whether the user has said how the results are laid out."""
         self.headings = [guesses.get(at, one) for at, one in enumerate(headings_of(self.table.header))]
+        timed = [at for at, one in enumerate(self.headings[:200]) if one.topics == {"low"}]
+        # In Brazil a `time` is a team.
+        if any(_TIME.search(table.header[at]) and _are_words(profile, at) for at in timed):
+            self.headings = headings_of([_TIME.sub("team", text) for text in self.table.header])
+            self.headings = [guesses.get(at, one) for at, one in enumerate(self.headings)]
         for at, one in enumerate(self.headings):
             # `W1` and `L1` are a set's games in tennis, but over names they are partners.
             if one.says("set") and _SEAT.fullmatch(table.header[at]) and profile.holds(at) is Holds.TEXT:
@@ -166,6 +172,11 @@ class Columns:
     def _mostly_differ(self, one: int, other: int) -> bool:
         first, second = self.table.samples[one], self.table.samples[other]
         return sum(map(str.__eq__, first, second)) <= len(first) / 20
+
+
+def _are_words(profile: Profile, at: int) -> bool:
+    worded = sum(cell[0].isalpha() for cell in profile.cells(at))
+    return profile.holds(at) is Holds.TEXT and worded > 0.8 * len(profile.cells(at))
 
 
 def _says_where(profile: Profile, at: int) -> bool:

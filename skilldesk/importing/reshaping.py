@@ -9,10 +9,16 @@ from skilldesk.formats.text import SEPARATORS
 from skilldesk.importing.cells import Kind, kind_of
 from skilldesk.importing.choices import Doubt, Offer, Question
 
-_MOST_LINES = 5_000
+MOST_LINES = 5_000
 """A longer file was not lined up by hand."""
+ROUND = re.compile(
+    r"(?:\d+\w{0,2}\.? )?(?:round|week|match ?day|group|spieltag|runde|journée|jornada|giornata|ronde"
+    r"|kolo|kolejka|rodada)(?: \w{1,3})?:?"
+    r"|(?:semi|quarter)?[- ]?finals?:?",
+    re.IGNORECASE,
+)
 _MARKS = "\t;,|"
-_JOINTS = {"comma": ", ", "semicolon": "; ", "space": " ", "aligned": "  ", "tab": "\t"}
+JOINTS = {"comma": ", ", "semicolon": "; ", "space": " ", "aligned": "  ", "tab": "\t"}
 
 
 def with_one_separator(sheet: Sheet) -> Sheet:
@@ -37,8 +43,8 @@ def with_one_separator(sheet: Sheet) -> Sheet:
 
 def realigned(sheet: Sheet) -> Sheet:
     """Where its rows are ragged, but even once they are split at runs of tabs and spaces, or at ` : `."""
-    joint = _JOINTS.get(sheet.separator)
-    if not joint or len(sheet.rows) > _MOST_LINES:
+    joint = JOINTS.get(sheet.separator)
+    if not joint or len(sheet.rows) > MOST_LINES:
         return sheet
     lines = [joint.join(row) for row in sheet.rows]
     if len(counts := {line.count(" : ") for line in lines}) == 1 and counts != {0}:

@@ -107,6 +107,7 @@ def _with_side_labels(columns: Columns) -> Iterator[Proposal]:
     for one, other in combinations([word for word in heads if len(heads[word]) > 1], 2):
         twins = [(at, heads[other][rest]) for rest, at in heads[one].items() if rest in heads[other]]
         named = [pair for pair in twins if profile.holding(pair, Holds.TEXT) == list(pair)]
+        named = named or [pair for pair in twins if columns.headings[pair[0]].says("player", "id")]
         opposed = {heading(one).side, heading(other).side} in ({"home", "second"}, {"first", "second"})
         if len(twins) > 1 and named and not opposed:
             texts = {

@@ -1,5 +1,6 @@
 """What every layout reads with: whole columns, each distinct text parsed once, and rows held back."""
 
+import datetime
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -7,6 +8,7 @@ from functools import cache, cached_property
 from itertools import filterfalse
 from typing import Any, TypeVar
 
+from skilldesk.domain.dates import DateOrder
 from skilldesk.domain.errors import ImplausibleError, InputError
 from skilldesk.domain.imported import Catalogue
 from skilldesk.domain.matches import NO_PARTICULARS, Lineups, NewMatch
@@ -21,10 +23,13 @@ from skilldesk.importing.choices import FIELDS, Choices, Doubt, Fault, HeldBack,
 from skilldesk.importing.dating import (
     date_in,
     date_order,
+    evident_order,
     lacks_year,
     running_months,
+    with_marks,
     with_years,
     without_time,
+    year_first,
 )
 from skilldesk.importing.known import Known
 from skilldesk.importing.profile import Holds
@@ -33,6 +38,7 @@ from skilldesk.importing.table import DITTOS, FileTable, filled_down
 
 T = TypeVar("T")
 
+_UNDATED = Offer("Go without dates", {"columns": {"date": []}})
 _FEW = 20
 """One row in so many."""
 _FILLED_DOWN = ("date", "event", "season", "round", "match")
@@ -149,47 +155,65 @@ class Rows:
         cells = list(map(cache(without_time), self.cells("date")))
         if len(self.columns["date"]) > 1:
             cells = list(map(cache(lambda text: re.sub(r"\.0\b", "", text)), cells))
-        if self.choices.year:
-            cells = with_years(cells, self.choices.year, self.choices.dates)
-        if months := running_months(cells):
-            cells = [months.get(cell, cell) for cell in cells]
+        for rewrite in (running_months, with_marks, *(() if self.choices.dates else (year_first,))):
+            if written := rewrite(dict.fromkeys(cells)):
+                cells = [written.get(cell, cell) for cell in cells]
+                if rewrite is year_first:
+                    self._note_order("The year is read first, since that keeps the dates close together")
         distinct = list(dict.fromkeys(cells))
-        try:
-            self.date_order = self.choices.dates or date_order(distinct)
-        except Question:
-            if (remembered := self.remembered.get("dates")) not in ("dmy", "mdy"):
-                raise
-            self.date_order = remembered
-            first = "day" if remembered == "dmy" else "month"
-            self.notes.append(
-                Message(
-                    f"The {first} is read first, as in an earlier file with these columns",
-                    aside(Option("dates")),
-                    ".",
-                )
-            )
+        if not self.choices.year and sum(map(lacks_year, distinct[:200])) * 2 > len(distinct[:200]) > 1:
+            self._require_years(distinct)
+        self.date_order = self._order_of(distinct)
+        if self.choices.year:
+            cells = with_years(cells, self.choices.year, self.date_order)
         dates = self.each(lambda text: date_in(text, self.date_order), cells)
-        if (
-            len(distinct) > 1
-            and all(date is None or isinstance(date, InputError) for date in dates)
-            and any(dates)
-        ):
-            title = self.columns.titles(self.columns["date"])
-            yearless = sum(map(lacks_year, distinct)) * 2 > len(distinct)
+        unread = all(date is None or isinstance(date, InputError) for date in dates)
+        if len(distinct) > 1 and unread and any(dates):
             raise Question(
                 Doubt.DATES,
-                f"The dates in {title} have no year. Which is it?"
-                if yearless
-                else f"No date in {title} can be read. {next(filter(None, dates))}",
-                "year" if yearless else "columns",
-                [Offer("Go without dates", {"columns": {"date": []}})],
-                how=[
-                    *((Option("year", "YEAR"), " for the first date's year, or ") if yearless else ()),
-                    Option("columns", {"date": []}),
-                    " to go without dates",
-                ],
+                f"No date in {self.columns.titles(self.columns['date'])} can be read. "
+                f"{next(filter(None, dates))}",
+                "columns",
+                [_UNDATED],
+                how=[Option("columns", {"date": []}), " to go without dates"],
             )
         return dates
+
+    def _order_of(self, distinct: list[str]) -> DateOrder | None:
+        try:
+            return self.choices.dates or date_order(distinct)
+        except Question:
+            order: DateOrder | None = self.remembered.get("dates")
+            why = "as in an earlier file with these columns"
+            if order not in ("dmy", "mdy"):
+                order, why = evident_order(distinct), "since only then do the dates make a run"
+            if not order:
+                raise
+        self._note_order(f"The {'day' if order == 'dmy' else 'month'} is read first, {why}")
+        return order
+
+    def _note_order(self, text: str) -> None:
+        self.notes.append(Message(text, aside(Option("dates")), "."))
+
+    def _require_years(self, distinct: list[str]) -> None:
+        """The order of day and month, if that is in doubt too, is asked for in the same breath."""
+        try:
+            self._order_of(distinct)
+            order: list[str | Option] = []
+        except Question:
+            order = [" with ", Option("dates", "dmy|mdy")]
+        this_year = datetime.date.today().year
+        years = [Offer(f"The first date is in {year}", {"year": year}) for year in (this_year, this_year - 1)]
+        raise Question(
+            Doubt.DATES,
+            f"The dates in {self.columns.titles(self.columns['date'])} have no year. Which is it?",
+            "year",
+            [_UNDATED, *years],
+            how=[
+                *(Option("year", "YEAR"), " for the first date's year", *order, ", or "),
+                *(Option("columns", {"date": []}), " to go without dates"),
+            ],
+        )
 
     def labels(self, name: str) -> list[str]:
         """An event, season or round for each row. A bare number needs its heading: `Division 2`."""

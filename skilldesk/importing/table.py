@@ -12,11 +12,13 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold, tidy
 from skilldesk.domain.words import listed
 from skilldesk.formats.sheet import Row, Sheet, check_cells
+from skilldesk.importing.attendance import gathered_names, marked_columns
 from skilldesk.importing.cells import Kind, kind_of, share
 from skilldesk.importing.choices import Choices
 from skilldesk.importing.compounds import parts_of_cells
 from skilldesk.importing.headers import heading, tables_abreast
-from skilldesk.importing.reshaping import end_of_stacked, realigned, with_one_separator
+from skilldesk.importing.reshaping import ROUND, end_of_stacked, realigned, with_one_separator
+from skilldesk.importing.text_logs import as_table
 
 DITTOS = frozenset(('"', '""', "''", "〃", "”", "“", "ditto", "Ditto"))
 
@@ -26,13 +28,7 @@ _SAMPLE = 400
 _OPEN_ENDS = (" &", " +", " /")
 _RULER = re.compile(r"[-=_+|:*~─━═┼ ]*")
 _REMARK = re.compile(r"#|```|//|sep=|[^\W\d][\w ]*: |\(\d+ rows?\)")
-_ROUND = re.compile(
-    r"(?:\d+\w{0,2}\.? )?(?:round|week|match ?day|group|spieltag|runde|journée|jornada|giornata|ronde)"
-    r"(?: \w{1,3})?:?"
-    r"|(?:semi|quarter)?[- ]?finals?:?",
-    re.IGNORECASE,
-)
-_TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|totale?|totaal|average|mean):?", re.I)
+TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|totale?|totaal|average|mean):?", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +87,7 @@ class FileTable:
 
 def table_in(sheet: Sheet, choices: Choices) -> FileTable:
     if not sheet.header and not choices.separator:
-        sheet = realigned(with_one_separator(sheet))
+        sheet = (choices.header_row is None and as_table(sheet)) or realigned(with_one_separator(sheet))
     at = None if sheet.header else _header_index(sheet, choices)
     header = sheet.header or (() if at is None else _header(sheet.rows, at))
     start = at + 1 if at is not None else 0 if sheet.header else _first_full(sheet.rows)
@@ -104,6 +100,9 @@ def table_in(sheet: Sheet, choices: Choices) -> FileTable:
             "pipe them to `skilldesk add ARCHIVE -`."
         )
     width = max(len(header), max(widths, key=widths.__getitem__, default=0))
+    if not header:
+        # Games have more players or fewer.
+        width = max([width, *(one for one, count in widths.items() if count > max(2, widths.total() / 10))])
     check_cells(widths.total() * width, sum(length * count for length, count in widths.items()))
     table = FileTable(_padded(header, width), 0 if at is None else sheet.lines[at], [], [], sheet)
     end = len(sheet.rows) if at is None else end_of_stacked(sheet, at, choices.header_row is not None)
@@ -114,6 +113,8 @@ def table_in(sheet: Sheet, choices: Choices) -> FileTable:
         )
     if not sheet.header and at is not None:
         table = _with_sections(_unwrapped(table))
+    if header and choices.layout in (None, "pairs", "lists"):
+        table = _with_attendance(table)
     for title, part_of, at in () if sheet.header else parts_of_cells(table.header, table.samples):
         cells = list(map(cache(part_of), table.column(at)))
         table = _with_column(table, title, cells) if title else _with_cells(table, at, cells)
@@ -141,6 +142,16 @@ def _with_cells(table: FileTable, at: int, cells: list[str]) -> FileTable:
     return replace(table, rows=rows)
 
 
+def _with_attendance(table: FileTable) -> FileTable:
+    """The players' own columns are emptied, since the further ones say all that they did."""
+    found, marks = marked_columns(table.header, table.samples)
+    for title, cell_of in gathered_names(table.header, found, marks) if found else ():
+        table = _with_column(table, title, list(map(cell_of, table.rows)))
+    for at in found:
+        table = _with_cells(table, at, ["" if cell.lower() in marks else cell for cell in table.column(at)])
+    return table
+
+
 def _with_sections(table: FileTable) -> FileTable:
     """A date or a round alone in its row heads the rows below. A sentence at the foot is a remark."""
     blanks, said = len(table.header) - 1, {sense for text in table.header for sense in heading(text).senses}
@@ -153,7 +164,7 @@ def _with_sections(table: FileTable) -> FileTable:
     dropped |= dividers.keys()
     tests: dict[str, Callable[[str], object]] = {
         "Date": lambda text: kind_of(text) is Kind.DATE,
-        "Round": _ROUND.fullmatch,
+        "Round": ROUND.fullmatch,
     }
     for title, test in tests.items():
         heads = {at: part for at, text in lone.items() for part in _section_parts(text) if test(part)}
@@ -197,7 +208,7 @@ def _without(table: FileTable, dropped: set[int], skipped: bool) -> FileTable:
 
 def _section_parts(text: str) -> list[str]:
     """`Round 1 - 14 Sep 2024` is a round and a date."""
-    found = _ROUND.match(text)
+    found = ROUND.match(text)
     rest = text[found.end() :].strip(" -–—,:()") if found else ""
     return [found[0], rest] if found and kind_of(rest) is Kind.DATE else [text]
 
@@ -212,7 +223,7 @@ def _fill(table: FileTable, indexes: range, header: Row, choices: Choices) -> No
 
     @cache
     def suspect(first: str) -> bool:
-        patterns = _RULER.fullmatch(first) or _REMARK.match(first) or _TOTAL.fullmatch(first)
+        patterns = _RULER.fullmatch(first) or _REMARK.match(first) or TOTAL.fullmatch(first)
         return not sheet.header and (bool(patterns) or [fold(first)] == header_words[:1])
 
     for index in indexes:
@@ -255,7 +266,7 @@ def _is_ruler(row: Row) -> bool:
 
 
 def _is_aside(filled: list[str]) -> bool:
-    if _TOTAL.fullmatch(filled[0]):
+    if TOTAL.fullmatch(filled[0]):
         return not share(filled[1:], Kind.TEXT)
     return len(filled) == 1 and bool(_REMARK.match(filled[0]))
 

@@ -1,6 +1,7 @@
 """Which rows of a list of entrants make one match."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
@@ -120,3 +121,37 @@ def _with_strays(
             if neighbour := next(lacking, None):
                 neighbour.append(group.pop())
     return [group for group in groups if group]
+
+
+def teams_of(rows: Rows, groups: list[list[int]], showings: Sequence[object]) -> Sequence[object]:
+    """A team makes one side only if its members always finish together. Else each row is a side."""
+    teams = rows.cells("team")
+    together = all(
+        len({(teams[index], showings[index]) for index in group})
+        == len({teams[index] for index in group})
+        > 1
+        for group in groups
+        if not any(index in rows.faults for index in group)
+    )
+    if "team" in rows.columns and all(teams) and (together or "team" in rows.columns.chosen):
+        return teams
+    rows.columns.fields.pop("team", None)
+    return range(len(teams))
+
+
+def team_scores(
+    groups: list[list[int]], teams: Sequence[object], scores: list[float | None]
+) -> list[float | None]:
+    """Where teammates have scores of their own, each row takes the sum of its team's."""
+    members: defaultdict[object, list[int]] = defaultdict(list)
+    for count, group in enumerate(groups):
+        for index in group:
+            members[count, teams[index]].append(index)
+    if sum(len({scores[index] for index in team}) > 1 for team in members.values()) * 10 <= len(members):
+        return scores
+    sums = list(scores)
+    for team in members.values():
+        own = [score for index in team if (score := scores[index]) is not None]
+        for index in team if own else ():
+            sums[index] = round(sum(own), 6)
+    return sums

@@ -16,7 +16,7 @@ from skilldesk.domain.records import Event
 from skilldesk.domain.results import Finish, Result, Rules
 from skilldesk.importing.cells import NO, YES, Kind, flag_in, is_blank, kind_of, number_in
 from skilldesk.importing.choices import Doubt, Offer, Question, either
-from skilldesk.importing.layouts.entrant_groups import BIG_FIELD, groups_of
+from skilldesk.importing.layouts.entrant_groups import BIG_FIELD, groups_of, team_scores, teams_of
 from skilldesk.importing.layouts.layout import Layout
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import Columns, is_league_table
@@ -122,7 +122,8 @@ def _recognise(columns: Columns) -> bool:
     recognise_player(columns)
     columns.give("team", columns.free(lambda one: one.is_name and one.says("team"))[:1])
     if "score" not in columns:
-        columns.give("place", columns.about("place", "result")[:1])
+        placed = columns.about("place", "result")
+        columns.give("place", [at for at in placed if not _holds_roles(columns, at)][:1])
         worded = [at for at in columns.about("result") if set(map(fold, columns.cells(at))) & _WORDS.keys()]
         columns.give("place", worded[:1])
         columns.give("place", win_flags(columns)[:1] if "team" in columns else [])
@@ -148,6 +149,12 @@ def _recognise(columns: Columns) -> bool:
     if any(headings[at].numbers for at in columns["score"]) and len(columns["player"]) > 1:
         return False  # `Score 1` is that of `Team 1` alone.
     return len(columns["player"]) in (1, 2) and ("place" in columns or "score" in columns)
+
+
+def _holds_roles(columns: Columns, at: int) -> bool:
+    """A `Position` may be attack or defence."""
+    words = columns.profile.names(at)
+    return columns.profile.holds(at) is Holds.TEXT and all(one.isalpha() and len(one) > 5 for one in words)
 
 
 def _are_times(columns: Columns, at: int) -> bool:
@@ -228,7 +235,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
             lambda text: (
                 Showing(columns.outcomes[fold(text)] or 1) if fold(text) in columns.outcomes else place(text)
             ),
-            rows.cells("place"),
+            _place_cells(rows, texts),
         )
         scores = rows.each(
             lambda text: number_in(text, decimal) if kind_of(text) is Kind.NUMBER else read_score(text),
@@ -248,7 +255,12 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
     else:
         sign = 1 if _lowest_wins(rows, [[scores[at] for at in group] for group in groups]) else -1
         handicaps = _handicaps(rows, decimal)
-    teams = _teams(rows, groups, showings)
+    teams = teams_of(rows, groups, showings)
+    if "team" in columns and "place" not in columns:
+        scores = team_scores(groups, teams, scores)
+        showings = [
+            one if score is None else Showing(score) for one, score in zip(showings, scores, strict=True)
+        ]
     if any(
         len({(teams[at], scores[at]) for at in group}) > len({teams[at] for at in group}) for group in groups
     ):
@@ -290,6 +302,26 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
             filter(None, (match.round, labels[group[0]] if many or len(columns["match"]) > 1 else ""))
         )
         yield match
+
+
+def _place_cells(rows: Rows, names: list[str]) -> list[str]:
+    """A column that names the winner, or the winning team, in every row of a match gives W and L."""
+    columns, cells = rows.columns, rows.cells("place")
+    (at, *_), named = columns["place"], columns["team"] + columns["player"]
+    if (
+        at in named
+        or columns.profile.holds(at) is Holds.OUTCOMES
+        or not columns.profile.shares_names(at, named)
+    ):
+        return cells
+    if not columns.headings[at].says("winner") and not columns.holding([at], Kind.TEXT):
+        return cells
+    teams = rows.cells("team")
+    known = set(map(fold, {*names, *teams})) - {""}
+    return [
+        cell if fold(cell) not in known else "W" if fold(cell) in map(fold, own) else "L"
+        for cell, *own in zip(cells, names, teams, strict=True)
+    ]
 
 
 def _margin(finishes: tuple[Finish, ...]) -> float | None:
@@ -389,22 +421,6 @@ def _settle_zeros(rows: Rows, groups: list[list[int]], showings: list[Any], flag
             rows.faults[index] = InputError(
                 "There is no place 0. For someone who did not finish, write DNF.", field="place"
             )
-
-
-def _teams(rows: Rows, groups: list[list[int]], showings: list[Any]) -> Sequence[object]:
-    """A team makes one side only if its members always finish together. Else each row is a side."""
-    teams = rows.cells("team")
-    together = all(
-        len({(teams[index], showings[index]) for index in group})
-        == len({teams[index] for index in group})
-        > 1
-        for group in groups
-        if not any(index in rows.faults for index in group)
-    )
-    if "team" in rows.columns and all(teams) and (together or "team" in rows.columns.chosen):
-        return teams
-    rows.columns.fields.pop("team", None)
-    return range(len(teams))
 
 
 ENTRANTS = Layout(

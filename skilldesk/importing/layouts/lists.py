@@ -9,23 +9,51 @@ from skilldesk.domain.names import fold
 from skilldesk.domain.results import Finish, Result
 from skilldesk.importing.layouts.entrants import lowest_wins, ranking_sport
 from skilldesk.importing.layouts.layout import Layout
+from skilldesk.importing.profile import OUTCOME_WORDS
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import checked_player
+from skilldesk.sports import DRAW
 from skilldesk.sports.scores import Scores, places_by
+
+Entries = list[tuple[str, float]]
 
 _ASIDE = re.compile(r"(?<=\d) ?(?:\*|\([^\W\d]{1,4}\))")
 _BETWEEN = re.compile(r"[,;>|/&+\n]")
-_ENTRY = re.compile(r"([^\W\d].{0,60}?)(?: ?[:=] ?| \(?)([-+]?\d{1,9}(?:\.\d{1,6})?)\)?")
+_NUMBER = r"[-+]?\d{1,9}(?:\.\d{1,6})?"
+_ENTRY = re.compile(rf"([^\W\d].{{0,60}}?)(?: ?[:=] ?| \(?)({_NUMBER})\)?")
+_LOOSE_ENTRY = re.compile(rf"([^\W\d][^\d,;>|/&+:=()\n]{{0,60}}?) ?[:=(]? ?({_NUMBER})\)?[,;>|/&+\s]*")
+_NUMBERS = re.compile(rf"\[?{_NUMBER}(?:(?: ?[,;|/+] ?|[- ]){_NUMBER})+\]?")
+_LONGEST = 2_000
 
 
-def _entries(cell: str) -> list[tuple[str, float]]:
+def _plain_entries(cell: str) -> Entries:
     found = [_ENTRY.fullmatch(part.strip()) for part in re.split("[,;]", _ASIDE.sub("", cell))]
     return [(one[1], float(one[2])) for one in found if one] if all(found) and len(found) > 1 else []
 
 
+def entries_in(cell: str) -> Entries:
+    """Also from `Ann:10 Bob:8` and `A10+B8`."""
+    if (plain := _plain_entries(cell)) or len(cell) > _LONGEST:
+        return plain
+    found = [] if _LOOSE_ENTRY.sub("", cell) else _LOOSE_ENTRY.findall(cell)
+    return [(name, float(score)) for name, score in found] if len(found) > 1 else []
+
+
 def names_in(cell: str) -> list[str]:
+    """A link or a path lists nobody."""
+    if "://" in cell or cell.startswith("/"):
+        return [cell]
     return [name for part in _BETWEEN.split(cell) if (name := part.strip(" '\"[]"))]
+
+
+def scores_for(names: list[str], cell: str) -> list[float]:
+    """From a list of as many numbers, or of the same names with theirs. Else none."""
+    if len(cell) < _LONGEST and _NUMBERS.fullmatch(cell):
+        numbers = list(map(float, re.findall(r"(?:(?<!\d)-)?[\d.]+", cell)))
+        return numbers if len(numbers) == len(names) else []
+    scores = dict(entries_in(cell))
+    return [scores[name] for name in names] if scores.keys() == set(names) else []
 
 
 def _recognise(columns: Columns) -> bool:
@@ -33,58 +61,79 @@ def _recognise(columns: Columns) -> bool:
         return True
     for at in columns.free(lambda one: not one.side)[:60]:
         cells = columns.cells(at)[:40]
-        if columns.profile.is_filled(at) and sum(bool(_entries(one)) for one in cells) > 0.8 * len(cells):
+        if columns.profile.is_filled(at) and sum(map(bool, map(_plain_entries, cells))) > 0.8 * len(cells):
             columns.give("player", [at])
-    return len(columns["player"]) == 1 and any(map(_entries, columns.cells(columns["player"][0])))
+    return len(columns["player"]) == 1 and any(map(_plain_entries, columns.cells(columns["player"][0])))
 
 
 def _read(rows: Rows) -> Iterator[NewMatch]:
-    cells = rows.cells("player")
-    if not any(map(_entries, cells[:200])):
-        yield from _of_names(rows, cells)
-        return
-    numbers = [[score for _, score in _entries(cell)] for cell in cells[:200]]
+    cells, scored, told = rows.cells("player"), rows.cells("score"), rows.cells("winner", ", ")
+    sport, has_winner = ranking_sport(rows).name, "winner" in rows.columns
+    inline = sum(map(bool, map(entries_in, cells[:200]))) * 2 > len(cells[:200])
+    inline |= any(map(_plain_entries, cells[:200]))
+    # `Winner, Other players` leaves the winner out of the list.
+    apart = has_winner and not any(
+        fold(one) in fold(cell) for one, cell in zip(told[:200], cells, strict=False) if one
+    )
+
+    def entrants(cell: str, scores: str) -> tuple[list[str], list[float]]:
+        if inline:
+            return [name for name, _ in entries_in(cell)], [score for _, score in entries_in(cell)]
+        return names_in(cell), scores_for(names_in(cell), scores)
+
+    by_scores = (inline or "score" in rows.columns) and not has_winner
+    numbers = [entrants(*row)[1] for row in zip(cells[:200], scored, strict=False)]
     # People list the winner first, so an order that all rows keep shows which end is best.
     orders = [low for low in (False, True) if all(row == sorted(row, reverse=not low) for row in numbers)]
-    scores = Scores(low_wins=lowest_wins(rows, orders[0] if len(orders) == 1 else None))
-    sport = ranking_sport(rows).name
+    low_wins = by_scores and lowest_wins(rows, orders[0] if len(orders) == 1 else None)
 
-    def contest(cell: str) -> tuple[Lineups, Result]:
-        if not (entries := _entries(cell)):
+    def contest(cell: str, written: str, winners: str) -> tuple[Lineups, Result]:
+        names, scores = entrants(cell, written)
+        if (by_scores or inline) and not scores:
             raise InputError(f"“{cell[:40]}” is not a list of names, each with a score.", field="player")
-        sides = tuple((checked_player(name, "player"),) for name, _ in entries)
-        return sides, Result(sport, scores.placed([Finish(None, score) for _, score in entries]))
-
-    contests = rows.each(contest, cells)
-    for index in rows.sound(True for _ in cells):
-        yield rows.match(index, *contests[index])
-
-
-def _of_names(rows: Rows, cells: list[str]) -> Iterator[NewMatch]:
-    """In finishing order, unless another column names the winners."""
-    sport = ranking_sport(rows).name
-
-    def contest(cell: str, told: str) -> tuple[Lineups, Result]:
-        names = names_in(cell)
+        if apart and not scores:
+            names = [*names_in(winners), *names]
         if len(names) < 2:
             raise InputError("A match needs two sides, each with a player.", field="player")
-        places = places_by(
-            winners_first(names, names_in(told)) if "winner" in rows.columns else range(len(names))
-        )
-        sides = tuple((checked_player(name, "player"),) for name in names)
-        return sides, Result(sport, tuple(map(Finish, places)))
+        if by_scores:
+            finishes = _by_scores(scores, low_wins)
+        elif has_winner:
+            finishes = _by_winners(names, scores, names_in(winners))
+        else:
+            finishes = tuple(map(Finish, places_by(range(len(names)))))
+        return tuple((checked_player(name, "player"),) for name in names), Result(sport, finishes)
 
-    contests = rows.each(contest, cells, rows.cells("winner", ", "))
+    contests = rows.each(contest, cells, scored, told)
     for index in rows.sound(True for _ in cells):
         yield rows.match(index, *contests[index])
+
+
+def _by_scores(scores: list[float], low_wins: bool) -> tuple[Finish, ...]:
+    return Scores(low_wins=low_wins).placed([Finish(None, score) for score in scores])
+
+
+def _by_winners(names: list[str], scores: list[float], winners: list[str]) -> tuple[Finish, ...]:
+    """The scores place the rest if they agree with the winners. Games differ in which end is best."""
+    ranks = winners_first(names, winners)
+    if set(ranks) == {1} and len(winners) > 1 and len(set(scores)) != 1:
+        raise InputError(
+            "Everyone is named as a winner, as in a co-operative game. If it was a draw, write draw.",
+            field="winner",
+        )
+    for finishes in (_by_scores(scores, low_wins) for low_wins in (False, True) if scores):
+        if [end.place == 1 for end in finishes] == [rank == 1 for rank in ranks]:
+            return finishes
+    return tuple(map(Finish, places_by(ranks)))
 
 
 def winners_first(names: list[str], winners: list[str]) -> list[int]:
     """All but the winners share the second place."""
-    for winner in winners or [""]:
-        if not winner or fold(winner) not in map(fold, names):
-            raise InputError(f"The winner, “{winner}”, is not among the players.", field="winner")
-    return [1 if fold(name) in map(fold, winners) else 2 for name in names]
+    if not winners:
+        raise InputError("No winner is named.", field="winner")
+    strangers = [winner for winner in winners if fold(winner) not in map(fold, names)]
+    if strangers and (len(winners) > 1 or len(winners[0]) < 2 or OUTCOME_WORDS.get(fold(winners[0])) != DRAW):
+        raise InputError(f"The winner, “{strangers[0]}”, is not among the players.", field="winner")
+    return [1 if strangers or fold(name) in map(fold, winners) else 2 for name in names]
 
 
-LISTS = Layout("lists", "Names listed in a cell", ("player", "winner"), _recognise, _read)
+LISTS = Layout("lists", "Names listed in a cell", ("player", "score", "winner"), _recognise, _read)

@@ -9,7 +9,7 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import NewMatch
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Finish, Result
-from skilldesk.importing.cells import Kind, is_blank
+from skilldesk.importing.cells import Kind, is_blank, share
 from skilldesk.importing.choices import Doubt, either
 from skilldesk.importing.headers import Heading, heading, words_of
 from skilldesk.importing.layouts.entrants import (
@@ -28,6 +28,7 @@ from skilldesk.importing.layouts.pair_columns import are_seats
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import Sides
+from skilldesk.importing.table import TOTAL
 from skilldesk.sports.scores import places_by, read_score
 
 
@@ -81,14 +82,20 @@ def _recognise(columns: Columns) -> bool:
         headed = [
             at for at in columns.free(lambda one: not one.says("id", "points")) if columns.table.header[at]
         ]
-        numbers = columns.holding([at for at in headed if not columns.headings[at].topics], Kind.NUMBER)
-        measured = columns.holding(headed, Kind.NUMBER)
+        headed = [at for at in headed if not TOTAL.fullmatch(columns.table.header[at])]
+        measured = [at for at in headed if share(filter(_played, columns.cells(at)), Kind.NUMBER) >= 0.5]
+        numbers = [at for at in measured if not columns.headings[at].topics]
         columns.give(
             "score",
             numbers if len(numbers) == len(measured) > len(headed) / 2 or columns.layout_chosen else [],
         )
         return len(columns["score"]) > 1
     return len(columns["player"]) > 1 and len(columns["score"]) in (0, len(columns["player"]))
+
+
+def _played(cell: str) -> bool:
+    """Under a player's name, a cross marks a game that they missed."""
+    return not is_blank(cell) and cell not in ("x", "X", "/")
 
 
 def _sign(rows: Rows) -> int:
@@ -119,6 +126,8 @@ def _names_in_headings(titles: list[str]) -> list[str]:
     shared = {
         word for word in next(iter(words), ()) if heading(word).topics and all(word in one for one in words)
     }
+    if shared and len({one[0] for one in words}) == 1:
+        shared.add(words[0][0])
     names = [" ".join(word for word in one if word not in shared) for one in words]
     return names if shared and all(names) else titles
 
@@ -135,7 +144,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
 
     def contest(row: tuple[str, ...]) -> tuple[tuple[tuple[str, ...], ...], Result]:
         names = [row[at] for at in players] or [
-            name * (not is_blank(row[at])) for name, at in zip(headed, scores, strict=True)
+            name * _played(row[at]) for name, at in zip(headed, scores, strict=True)
         ]
         numbers = [row[at] for at in scores] or [
             str(place) * bool(name) for place, name in enumerate(names, 1)
@@ -145,9 +154,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
             ranks = winners_first(names, [told] if fold(told) in map(fold, names) else names_in(told))
             numbers = [str(rank) * bool(name) for rank, name in zip(ranks, names, strict=True)]
         seats = [
-            (name, shown(text))
-            for name, text in zip(names, numbers, strict=True)
-            if name or not is_blank(text)
+            (name, shown(text)) for name, text in zip(names, numbers, strict=True) if name or _played(text)
         ]
         if len(seats) == 1:
             raise InputError("A match needs two sides, each with a player.")

@@ -1,0 +1,45 @@
+"""A column for each player, holding their team or a tick. The names are gathered into further columns."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from skilldesk.formats.sheet import Row
+from skilldesk.importing.cells import is_blank
+from skilldesk.importing.headers import heading
+
+_FEWEST = 4
+_TICKS = {"x", "1", "y", "yes", "✓", "✔"}
+_NO_TEAMS = {"w", "l", "+", "0", "-1", "d", "y", "n", "yes", "no", "true", "false", "win", "loss"}
+
+
+def marked_columns(header: Row, samples: Sequence[Row]) -> tuple[list[int], list[str]]:
+    """The players' columns, and the one or two marks that they hold. People miss games, so some have gaps."""
+    marks = {
+        at: {cell.lower() for cell in cells if not is_blank(cell)}
+        for at, cells in enumerate(samples[:500])
+        if header[at] and not heading(header[at]).numbers and not heading(header[at]).says("winner", "result")
+    }
+    found = [at for at, held in marks.items() if 0 < len(held) < 3 and heading(header[at]).unknown]
+    said = max(
+        (marks[at] for at in found), key=lambda one: sum(marks[at] <= one for at in found), default=set()
+    )
+    found = [at for at, held in marks.items() if held and held <= said]
+    gapped = sum(any(map(is_blank, samples[at])) for at in found)
+    worded = all(one.isalpha() or one in ("1", "2") for one in said) and _NO_TEAMS.isdisjoint(said)
+    fits = worded if len(said) == 2 else said <= _TICKS and any(heading(one).says("winner") for one in header)
+    enough = len(found) >= max(_FEWEST, len(header) / 2) and gapped * 2 > len(found)
+    return (found, sorted(said)) if fits and enough else ([], [])
+
+
+def gathered_names(
+    header: Row, found: list[int], marks: list[str]
+) -> Iterator[tuple[str, Callable[[Row], str]]]:
+    """The heading of each further column, and how a row gives its cell."""
+
+    def names(mark: str, joint: str, row: Row) -> str:
+        return joint.join(header[at] for at in found if row[at].lower() == mark)
+
+    if len(marks) == 1:
+        yield "Players", partial(names, marks[0], "; ")
+    else:
+        yield from (("Team " * (len(mark) < 2) + mark.title(), partial(names, mark, " / ")) for mark in marks)

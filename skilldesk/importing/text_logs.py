@@ -1,0 +1,200 @@
+"""A log in free text whose lines, or runs of lines, keep one form. It is made into a table."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count
+
+from skilldesk.formats.sheet import Row, Sheet
+from skilldesk.importing.cells import Kind, kind_of
+from skilldesk.importing.headers import heading
+from skilldesk.importing.line_forms import Form, common_words, form_of
+from skilldesk.importing.reshaping import JOINTS, MOST_LINES, ROUND
+
+_FIELD = re.compile(r"(?:- )?([^\W\d][\w ]{0,30}?) ?[:=] ?(.*)")
+_ASSIGNED = re.compile(r"(\w+)=(.*?)(?=[,;]? \w+=|$)")
+_BEATS = re.compile(r">|beats?|bt|def\.?|defeat(?:ed|s)|won (?:against|over|vs\.?)")
+_MEETS = re.compile(r"(?:[-–—:,()] ?|vs?\.? ?)*")
+_TITLES = {"d": "Date", "t": "Time", "s": "Result"}
+_LONGEST_RUN = 6
+_MOST = 0.8
+
+
+def as_table(sheet: Sheet) -> Sheet | None:
+    """None for a sheet that is a table as it stands, or whose lines keep no form."""
+    if sheet.header or not 3 < len(sheet.rows) <= MOST_LINES or not _is_free_text(sheet):
+        return None
+    lines = [JOINTS[sheet.separator].join(row) for row in sheet.rows]
+    if fields := _of_fields(sheet, lines):
+        return fields
+    common = common_words(lines)
+    ways = [[form_of(line, common, figures) for line in lines] for figures in (True, False)]
+    forms = max(ways, key=lambda way: _commonest(way, "nn")[1])
+    if _is_even(sheet) and not any(any(one.joints) for one in forms[:20]) and len(sheet.rows[0]) > 1:
+        return None
+    return (
+        _of_lists(sheet, ways[0])
+        or _of_runs(sheet, ways[0])
+        or _of_matches(sheet, lines, forms)
+        or _of_entrants(sheet, lines, ways[0])
+    )
+
+
+def _is_even(sheet: Sheet) -> bool:
+    return len(set(map(len, sheet.rows))) == 1
+
+
+def _is_free_text(sheet: Sheet) -> bool:
+    rows = sheet.rows[:200]
+    if sheet.separator not in JOINTS:
+        return False
+    if sum(len(row) == 1 for row in rows) > _MOST * len(rows):
+        return True
+    if sheet.separator == "comma":
+        # The commas of a sentence part no cells.
+        return sum(map(_is_sentence, rows)) > _MOST * len(rows)
+    labels = all(kind_of(cell) is Kind.TEXT and cell[-1] != ":" for cell in rows[0]) and len(rows[0]) > 1
+    known = sum(bool(heading(cell).senses) and "=" not in cell for cell in rows[0]) > 1
+    return sheet.separator == "space" and not (labels and known)
+
+
+def _is_sentence(row: Row) -> bool:
+    kinds = form_of(row[0], {"vs"}).kinds
+    return (
+        bool(re.match("dt?n", kinds) or (kinds == "nn" and ": " in row[-1]))
+        and kind_of(row[0]) is not Kind.DATE
+    )
+
+
+def _made(sheet: Sheet, header: Iterable[str], rows: dict[int, Row], unread: Iterable[int] = ()) -> Sheet:
+    """`rows` are by the index of their first line. A line that fits no form is held back."""
+    titles, odd = tuple(header), set(unread)
+    rows = dict(sorted((rows | dict.fromkeys(odd, ("?",) * len(titles))).items()))
+    faults = {
+        index: "The line is not written as the others are." for index, at in enumerate(rows) if at in odd
+    }
+    lines = [sheet.lines[at] for at in rows]
+    return replace(sheet, header=titles, rows=list(rows.values()), lines=lines, faults=faults)
+
+
+def _commonest(forms: Sequence[Form], names: str) -> tuple[str, int]:
+    """The commonest form with at least so many names, and how many lines have it."""
+    found = Counter(one.kinds for one in forms if one.kinds.count("n") >= len(names))
+    return next(iter(found.most_common(1)), ("", 0))
+
+
+def _of_fields(sheet: Sheet, lines: list[str]) -> Sheet | None:
+    """`Winner: Ann` above `Loser: Bob`, or `winner=Ann loser=Bob`."""
+    records = {at: dict(_ASSIGNED.findall(line)) for at, line in enumerate(lines)}
+    if not all(len(one) > 1 for one in records.values()):
+        fields = [_FIELD.fullmatch(line) for line in lines]
+        if not all(fields):
+            return None
+        records, pairs = {}, [(one[1], one[2]) for one in fields if one]
+        for at, (key, value) in enumerate(pairs):
+            if key == pairs[0][0]:
+                record = records[at] = {}
+            if key in record:
+                return None
+            record[key] = value.strip("\"'")
+    keys = Counter(key for record in records.values() for key in record)
+    if len(records) < 2 or keys.total() < _MOST * len(keys) * len(records):
+        return None
+    return _made(sheet, keys, {at: tuple(one.get(key, "") for key in keys) for at, one in records.items()})
+
+
+def _of_lists(sheet: Sheet, forms: list[Form]) -> Sheet | None:
+    """`Ann 10 Bob 8 Cy 7`, perhaps after a date."""
+    if not all(re.fullmatch(r"(?:dt?)?(?:nf){2,}", one.kinds) for one in forms):
+        return None
+    if max(one.kinds.count("n") for one in forms) < 3:
+        return None
+    rows: dict[int, Row] = {}
+    for at, (kinds, cells, _) in enumerate(forms):
+        start = kinds.index("n")
+        entries = map(" ".join, zip(cells[start::2], cells[start + 1 :: 2], strict=True))
+        rows[at] = (" ".join(cells[:start]), ", ".join(entries))
+    return _made(sheet, ("Date", "Results"), rows)
+
+
+def _of_runs(sheet: Sheet, forms: list[Form]) -> Sheet | None:
+    """Every match takes the same few lines. Names alone are taken two by two."""
+    kinds = [one.kinds for one in forms]
+    lengths = (one for one in range(2, _LONGEST_RUN + 1) if kinds == kinds[:one] * (len(kinds) // one))
+    length = next(lengths, 0)
+    run = "".join(kinds[:length])
+    alike = len(set(kinds)) == 1
+    names = {one.cells for one in forms}
+    if run.count("n") < 2 or (alike and (run != "nn" or len(names) > _MOST * len(forms))):
+        return None
+    starts = range(0, len(forms), length)
+    rows = {at: tuple(cell for one in forms[at : at + length] for cell in one.cells) for at in starts}
+    return _made(sheet, (_TITLES.get(kind, "") for kind in run), rows)
+
+
+def _of_matches(sheet: Sheet, lines: list[str], forms: list[Form]) -> Sheet | None:
+    """A line for each match, under lines that give a date or a round."""
+    kinds, _ = _commonest(forms, "nn")
+    wording = Counter(_wording(one) for one in forms if one.kinds == kinds)
+    if not kinds:
+        return None
+    said = wording.most_common(1)[0][0]
+    rows: dict[int, Row] = {}
+    date, round_, unread = "", "", []
+    for at, one in enumerate(forms):
+        # A match that is still to be played lacks its score.
+        if one.kinds in (kinds, kinds.removesuffix("s")) and _wording(one) == said:
+            rows[at] = (*one.cells, *[""] * (one.kinds != kinds), date, round_)
+        elif "d" in one.kinds and one.kinds.count("n") < 2 and "s" not in one.kinds:
+            date = one.cells[one.kinds.index("d")]
+        elif ROUND.fullmatch(title := lines[at].strip("#*= ")):
+            round_ = title
+        elif not lines[at].startswith("#") and (rows or one.kinds.strip("n")):
+            unread.append(at)
+    if len(rows) < max(3, _MOST * (len(rows) + len(unread))):
+        return None
+    titles = _titles(next(one for one in forms if one.kinds == kinds and _wording(one) == said))
+    return _made(sheet, (*titles, "Date" * bool(date), "Round" * bool(round_)), rows, unread)
+
+
+def _wording(form: Form) -> tuple[str, ...]:
+    """`beat` in one line and `lost to` in another are not the same form."""
+    return tuple(re.findall(r"[^\W\d]+|[<>]", " ".join(form.joints).replace("vs", "v")))
+
+
+def _titles(form: Form) -> list[str]:
+    """Only words that are understood give headings. The rest is left to the columns' contents."""
+    titles = [_TITLES.get(kind, "") for kind in form.kinds]
+    first, second, *others = (at for at, kind in enumerate(form.kinds) if kind == "n")
+    between = " ".join(filter(None, form.joints[first + 1 : second + 1]))
+    figures = [at for at, kind in enumerate(form.kinds) if kind == "f" and at > first]
+    if not others and _BEATS.fullmatch(between.strip("() ")):
+        titles[first], titles[second] = "Winner", "Loser"
+    elif _MEETS.fullmatch(between) and len(others) < 2:
+        titles[first], titles[second] = "Side 1", "Side 2"
+        if len(figures) == 2 and "s" not in form.kinds and not others and "(" not in between:
+            for at, side in zip(figures, count(1)):
+                titles[at] = f"Score {side}"
+    return titles
+
+
+def _of_entrants(sheet: Sheet, lines: list[str], forms: list[Form]) -> Sheet | None:
+    """`Ann 10` or `1. Ann` on each line. A heading or an empty line starts another game."""
+    kinds = Counter(one.kinds for one in forms).most_common(1)[0][0]
+    rows: dict[int, Row] = {}
+    date, games = "", 0
+    for at, one in enumerate(forms):
+        heads = "d" in one.kinds or bool(
+            heading(lines[at]).says("match", "round", "set") and not heading(lines[at]).unknown
+        )
+        if heads:
+            date = one.cells[one.kinds.index("d")] if "d" in one.kinds else date
+        elif one.kinds == kinds in ("nf", "fn", "fnf"):
+            games += at - 1 not in rows or sheet.lines[at] > sheet.lines[at - 1] + 1
+            rows[at] = (date, str(games), *one.cells)
+        elif rows or not lines[at].startswith("#"):
+            return None
+    titles = {"nf": ("Player", "Score"), "fn": ("Place", "Player"), "fnf": ("Place", "Player", "Score")}
+    placed = kinds == "nf" or next(iter(rows.values()), ("",) * 3)[2] == "1"
+    return _made(sheet, ("Date", "Game", *titles[kinds]), rows) if games > 1 and placed else None
