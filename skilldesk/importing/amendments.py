@@ -110,6 +110,8 @@ def _told_twice(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     seen = {(one.date, one.sides, one.result.finishes[0][:2]) for one in reading.matches}
     turned = sum((one.date, one.sides[::-1], one.result.finishes[-1][:2]) in seen for one in reading.matches)
     telling = "date" in columns or "score1" in columns or "result" in columns or "wins1" in columns
+    pairs = list(zip(reading.matches[::2], reading.matches[1::2], strict=False))
+    telling |= sum(one.sides == other.sides[::-1] for one, other in pairs) > max(5, 0.9 * len(pairs))
     if (
         telling
         and turned > max(3, 0.75 * len(reading.matches))
@@ -314,6 +316,17 @@ def _flags(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     scored = "result" in columns or "score1" in columns
     nil = {one.row for one in reading.matches if all(end.score == 0 for end in one.result.finishes)}
     played = {one.row for one in reading.matches if one.result.status is Status.PLAYED}
+    titles = {fold(columns.written[at]) for side in columns.sides for at in side}
+    for at in columns.profile.holding(columns.free(lambda one: one.unknown), Holds.TEXT)[:20]:
+        # What is seldom said of one side or the other may be that it gave up.
+        if (
+            "status" not in columns
+            and not columns.profile.is_filled(at)
+            and columns.profile.names(at) <= titles
+        ):
+            given_up = dict.fromkeys(columns.cells(at), "walkover")
+            guess = _guess(columns, at, "the side that gave a walkover")
+            yield reading.proposal.amended(guess, {"status": [at]}, statuses=given_up)
     for at in _blind(columns, Holds.FLAGS):
         cells = {line: row[at] for line, row in zip(table.lines[:400], table.rows, strict=False)}
         yes = {line for line in played if fold(cells.get(line, "")) in YES}

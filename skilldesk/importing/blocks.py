@@ -86,5 +86,11 @@ def further_sets(columns: Columns) -> list[int]:
     scores = columns["score1"] + columns["score2"]
     stems = {stem for at in scores if "0" in (stem := stem_of(columns.written[at]))}
     alike = [at for at in columns.free()[:100] if stem_of(columns.written[at]) in stems]
+    if len(scores) > 2:
+        # A heading merged over two columns leaves the second blank.
+        beside = [at for at in (min(scores) - 2, max(scores) + 1) if {at, at + 1} <= set(columns.free())]
+        alike += [
+            one for at in beside if not columns.written[at + 1] for one in (at, at + 1) if one not in alike
+        ]
     alike = columns.profile.holding(alike, Holds.NUMBERS)
     return sorted(scores + alike) if len(alike) > 1 and "winner" not in columns else []

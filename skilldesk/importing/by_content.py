@@ -146,13 +146,22 @@ def with_outcomes(columns: Columns, sided: Proposal) -> Iterator[Proposal]:
         )
         penalty = Penalty("winner", 0) if worded or halved else replace(guess, weight=MARGIN + 0.7 * unlikely)
         meaning = columns.headings[at]
-        if not profile.repeats(at, [*first, *second]) or meaning.says("winner", "wins", "result"):
+        if (
+            meaning.says("loser", "losses")
+            and profile.holds(at) is not Holds.TEXT
+            and not meaning.says("winner", "wins")
+        ):
+            yield sided.amended(penalty, {"winner": [at]}, "It marks the loser", values="loser-named")
+        elif not profile.repeats(at, [*first, *second]) or meaning.says("winner", "wins", "result"):
             yield sided.amended(penalty, {"winner": [at]})
         else:
             yield from _winner_or_loser(columns, sided, at)
     scores = [at for at in profile.holding(free, Holds.SCORES) if not columns.headings[at].side]
     # `Score 1` and `Score 2` are a side's each, though they may hold goals and points.
-    if len(scores) > 2 or (len(scores) == 2 and not all(columns.headings[at].numbers for at in scores)):
+    if len(scores) > 2 or (
+        len(scores) == 2
+        and not all(columns.headings[at].numbers and columns.headings[at].senses for at in scores)
+    ):
         yield sided.amended(replace(guess, weight=MARGIN - 0.2 * (len(scores) > 2)), {"result": scores})
         yield replace(sided, layout="abreast").amended(
             replace(guess, weight=MARGIN - 0.1 * (len(scores) > 2)), {"result": scores}
@@ -186,7 +195,7 @@ def with_outcomes(columns: Columns, sided: Proposal) -> Iterator[Proposal]:
         for label, outcomes in meanings:
             penalty = replace(guess, weight=MARGIN + 0.6 + rank)
             yield sided.amended(penalty, {"winner": [at]}, label, outcomes=outcomes)
-    if not profile.holding(free, Holds.SCORES, Holds.OUTCOMES) and "date" in columns:
+    if not profile.holding(free, Holds.SCORES, Holds.OUTCOMES) and ("date" in columns or "round" in columns):
         unplayed: Fields = {"result": [], "score1": [], "score2": [], "margin": []}
         penalty = replace(guess, weight=MARGIN + 1 + 2 * bool(pairs))
         yield sided.amended(penalty, unplayed, "None has been played yet")
@@ -194,6 +203,8 @@ def with_outcomes(columns: Columns, sided: Proposal) -> Iterator[Proposal]:
     for winner, loser in ((first, second), (second, first)):
         lost = any(columns.headings[at].says("loser") for at in winner)
         given = {"winner": winner, "loser": loser}
+        if not any(columns.written) and not profile.holding(free, Holds.SCORES):
+            given |= {"score1": [], "score2": []}  # Were they scores, they would tell who won.
         yield Proposal("pairs", (*sided.penalties, always, Penalty("headed loser", MARGIN * lost)), given)
 
 

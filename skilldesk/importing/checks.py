@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from skilldesk.domain.results import Status
+from skilldesk.importing.bare_scores import unlike_scores
 from skilldesk.importing.blocks import further_sets, further_winners, games_abreast
 from skilldesk.importing.choices import Question
 from skilldesk.importing.headers import heading, words_of
@@ -37,6 +38,7 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
         doubt = f"No row can be read. {next(iter(reading.held_back.values()))}"
         yield Penalty("nothing read", 3, doubt)
     yield from oddities(reading, columns, unheaded)
+    yield from unlike_scores(reading, columns)
     if names := spare_names(columns):
         yield Penalty("names", _UNEXPLAINED, f"The names in {columns.titles(names)} are of players too.")
     elif not name_columns(columns) and (pools := _spare_pools(columns)):
@@ -55,7 +57,9 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
         doubt = f"One side has {columns.titles(first)}, but the other has {columns.titles(second)}."
         yield Penalty("uneven sides", _UNEXPLAINED, doubt)
     thirds = columns.free(lambda one: one.numbers[:1] == (3,) and one.says("player", "team"))
-    if len(first) == 1 and (thirds := [at for at in thirds if columns.cells(at)]):
+    if len(first) == 1 and (
+        thirds := [at for at in thirds if columns.profile.holds(at) not in (Holds.NOTHING, Holds.SCORES)]
+    ):
         yield Penalty("third side", _UNEXPLAINED, f"{columns.titles(thirds)} may be about a third player.")
     players = columns.profile.holding(
         columns.free(lambda one: one.is_name and one.says("player")), Holds.TEXT

@@ -22,6 +22,7 @@ from skilldesk.importing.readings import (
     BY_CONTENT,
     FAR_FETCHED,
     MARGIN,
+    NO_SCORES,
     STRANGERS,
     Fields,
     Penalty,
@@ -180,7 +181,7 @@ class _Search:
             for amended in amendments(reading, columns):
                 self._push(amended)
         reading = replace(reading, findings=tuple(cross_check(reading, columns, self._plain)))
-        odd = any(one.name in (FAR_FETCHED, STRANGERS) for one in reading.findings)
+        odd = any(one.name in (FAR_FETCHED, STRANGERS, NO_SCORES) for one in reading.findings)
         if not (proposal.penalties or reading.problem or reading.is_mostly_held_back or odd):
             self._plain = reading.fields
         return reading

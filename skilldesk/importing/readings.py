@@ -15,6 +15,7 @@ Fields = Mapping[str, Sequence[int]]
 """The columns of each field, from 0."""
 
 HELD_BACK = "held back"
+NO_SCORES = "not scores"
 STRANGERS = "strangers"
 FAR_FETCHED = "far-fetched"
 """Such a reading is offered only if there is no other."""

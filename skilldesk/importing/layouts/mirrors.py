@@ -59,8 +59,10 @@ def _once_per_id(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
     firsts: dict[Hashable, NewMatch] = {}
     for match in matches:
         first = firsts.setdefault((id_of[match.row], match.event, match.season), match)
-        alike = (first.date, first.sides, first.result) == (match.date, match.sides, match.result)
-        if not (alike and id_of[match.row] and match.result.finishes[0].score is not None):
+        scored = first.result == match.result and match.result.finishes[0].score is not None
+        # Without a score, only its being told from another player's view shows that a game is the same.
+        again = first is match or (scored if first.sides == match.sides else _ending(first) == _ending(match))
+        if not (again and first.date == match.date and id_of[match.row]):
             return matches
     if len(firsts) < len(matches):
         if ids[0] not in numbered and not rows.choices.mirrored:
@@ -72,6 +74,11 @@ def _once_per_id(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
             )
         rows.notes.append(f"Rows with the same {columns.titles(ids[:1])} tell one match, which is read once.")
     return firsts.values()
+
+
+def _ending(match: NewMatch) -> Hashable:
+    ends = (end[:2] for end in match.result.finishes)
+    return frozenset(zip(map(frozenset, match.sides), ends, strict=True))
 
 
 def _once_of_two(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:

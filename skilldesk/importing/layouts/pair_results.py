@@ -87,7 +87,10 @@ def _results(rows: Rows) -> list[str]:
         return "-".join(f"{number:.12g}" for number in numbers if number is not None)
 
     def scores(*cells: str) -> str:
-        return " ".join(map(score, cells[: len(cells) // 2], cells[len(cells) // 2 :])).strip()
+        sets = list(map(score, cells[: len(cells) // 2], cells[len(cells) // 2 :]))
+        while len(sets) > 1 and sets[-1] in ("", "0-0"):
+            sets.pop()  # It was not needed.
+        return " ".join(sets).strip()
 
     texts = rows.each(scores, *map(rows.table.column, columns["score1"] + columns["score2"]))
     # A log may have begun with the score in one cell, and gone on with a column for each side.

@@ -212,7 +212,7 @@ def with_placeholders(
         or not (rows.choices.unscored or _are_odd(rows, results, nil))
     ):
         return statuses
-    marked = _marked_alike(rows, nil) or _at_an_end(nil, len(results)) or nil
+    marked = sorted({*_marked_alike(rows, nil), *_at_an_end(nil, len(results))}) or nil
     if not rows.choices.unscored:
         question = _were_they_drawn(rows, nil, "with the score 0-0")
         rows.doubt(marked, question, "The score 0-0 may mean that the match was not played")

@@ -8,6 +8,7 @@ from itertools import permutations, starmap
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
+from skilldesk.domain.words import listed
 from skilldesk.importing.cells import Kind, is_blank, kind_of
 from skilldesk.importing.choices import Doubt, Offer, Question, either
 from skilldesk.importing.layouts.outcome_columns import (
@@ -30,6 +31,12 @@ from skilldesk.sports import DRAW
 
 _WORD = re.compile(r"\w+")
 _BEYOND_CHANCE = 8
+_OUT_OF_TWO = {"The side that won, or 0 for a draw": "1 2 0", "The first side's points: 2 for a win": "2 0 1"}
+_SIGNED = {
+    "1 if the first side won, or 0 for a draw": "1 -1 0",
+    "0 if the first side won, or -1 for a draw": "0 1 -1",
+}
+"""The marks for the first side's win, for the second's and for a draw."""
 
 Told = tuple[int | None, str, str]
 """The winning side, how the file names it, and any result that the same cell gives."""
@@ -166,14 +173,15 @@ def _visitors_first(columns: Columns) -> bool:
     if "side1" not in columns or not reversed_sides(columns):
         return False
     home, away = (columns.headings[side[0]] for side in columns.sides)
-    return home.says("home") or (away.says("second") and not away.says("opponent") and not home.senses)
+    return home.says("home") or (away.says("second") and not away.says("opponent") and not home.numbers)
 
 
 def _check_whose(rows: Rows) -> None:
-    """With the visitors first, a bare `L` may be theirs or the home side's."""
+    """With the visitors first, a bare `L` or `1` may be theirs or the home side's."""
     columns, at = rows.columns, rows.columns["winner"][0]
     lost = {"l", "loss", "lost"} & set(map(fold, columns.cells(at)))
-    if lost and _visitors_first(columns) and not columns.headings[at].side:
+    numbered = "1" in columns.profile.names(at) and not ("result" in columns or "score1" in columns)
+    if (lost or numbered) and _visitors_first(columns) and columns.headings[at].side in (None, "winner"):
         raise _whose(
             rows, f"Whose wins and losses are in {rows.table.title(at)}? That side must be the first."
         )
@@ -207,17 +215,18 @@ def _zero_and_one(rows: Rows) -> dict[str, int]:
     if rows.choices.values in ("0-first", "1-first"):
         return {"0": 1, "1": 2} if rows.choices.values == "0-first" else {"0": 2, "1": 1}
     alone = not any(name in rows.columns for name in ("result", "score1")) and not rows.columns.outcomes
-    if marks == {"0", "1", "2"} and alone and not rows.columns.headings[at].says("winner"):
-        meanings = {
-            "The side that won, or 0 for a draw": "1 2 0",
-            "The first side's points: 2 for a win": "2 0 1",
-        }
+    named = rows.columns.headings[at].says("winner")
+    if alone and marks == {"0", "1", "-1" if named else "2"}:
+        meanings = _SIGNED if named else _OUT_OF_TWO
         offers = [
             Offer(label, {"outcomes": dict(zip(words.split(), ("first", "second", "draw"), strict=True))})
             for label, words in meanings.items()
         ]
         raise Question(
-            Doubt.WINNER, f"What do 0, 1 and 2 in {rows.table.title(at)} mean?", "outcomes", offers
+            Doubt.WINNER,
+            f"What do {listed(sorted(marks))} in {rows.table.title(at)} mean?",
+            "outcomes",
+            offers,
         )
     if (
         "0" in marks
