@@ -16,10 +16,13 @@ from skilldesk.publishing.model import Report
 from skilldesk.tournaments.crosstable import ONESELF
 from skilldesk.tournaments.draws.plans import System
 from skilldesk.tournaments.draws.views import DrawSheet, Fixture, Progress
+from skilldesk.tournaments.sheets import marking_withdrawn
 
 _WALL = 1.4
 """How much larger than a report's the type is."""
 _MOST_NEXT = 4
+_ON_THE_SCREEN = ("rank", "name", "played", "points")
+_TO_WRITE_ON = "_" * 12
 _SLIP = (Column("name", "Side"), Column("score", "Score"), Column("signed", "Signed"))
 
 
@@ -169,6 +172,10 @@ def _matches(
         for one, result in zip(fixtures, results, strict=True)
     ]
     table = Table(list(columns), list(zip(*columns.values(), strict=True))).without_empty()
+    if "result" not in table.keys:
+        table = table.with_column(
+            Column("result", "Result"), [_TO_WRITE_ON * (one.status is Status.PENDING) for one in fixtures]
+        )
     return Section(heading, table, lines=lines, strong={"first", "second"}, total=len(fixtures))
 
 
@@ -202,8 +209,10 @@ def room(progress: Progress, champion: str, tables: Sequence[Table], brackets: S
         play.append(Section(f"Champion: {champion}" if champion else "Every match is played"))
     elif progress.next_round and not play:
         play.append(Section(f"{progress.next_round} is about to be paired"))
+    gone = {one.name for one in progress.entrants if one.withdrawn}
     short = [
-        one.only(*(key for key in ("rank", "name", "played", "points") if key in one.keys)) for one in tables
+        marking_withdrawn(one.only(*(key for key in _ON_THE_SCREEN if key in one.keys)), gone)
+        for one in tables
     ]
     return Room(
         progress.event,

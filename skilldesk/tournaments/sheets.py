@@ -1,6 +1,6 @@
 """A tournament as people know it: brackets, wall charts, lists of ties and places, and a roll of honour."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -68,6 +68,17 @@ def heading(tournament: Tournament, stage: PlayedStage, group: Group) -> str:
     return f"{stage.name}: {title}" if title and grouped > 1 else title or stage.name
 
 
+def marking_withdrawn(table: Table, names: Collection[str]) -> Table:
+    """For a table that is shown without its notes."""
+    if not names or "name" not in table.keys:
+        return table
+    marked = [
+        joined(" ", (one, "(withdrew)")) if isinstance(one, str) and one in names else one
+        for one in table.cells("name")
+    ]
+    return table.with_column(table.column("name"), marked)
+
+
 def brackets(stage: PlayedStage, matches: Matches) -> list[Bracket]:
     """One for each section. `matches` gives the scores as they were typed."""
     found: list[Bracket] = []
@@ -103,7 +114,7 @@ def brackets(stage: PlayedStage, matches: Matches) -> list[Bracket]:
 def _entrant(tie: Tie, side: int) -> Entrant:
     if who := tie.sides[side]:
         name = joined(" ", (who.name, f"({who.seed})")) if who.seed else who.name
-        return Entrant(name, tie.scores[side], tie.winner == side)
+        return Entrant(name, tie.scores[side], tie.winner == side, unseeded=who.name if who.seed else "")
     slot = tie.slots[side]
     return Entrant(wording.awaited(slot) if slot else "Bye", waits=True)
 

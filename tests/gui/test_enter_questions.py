@@ -382,3 +382,12 @@ def test_300_lines_typed_blind_are_saved_as_meant_or_parked(window, archive):
     assert saved == meant
     assert len(saved) > 100 and kinds["Which"] > 10 and kinds["This"] > 10
     assert len(archive.players()) == 9
+
+
+def test_a_line_left_at_a_question_is_previewed_when_the_archive_opens_again(page, window, archive):
+    enter("Zed beat sam 3-0")
+    window.close_archive()
+    window.open_path(archive.path)
+    settle(window)
+    editor = window.show_page("Enter").editor
+    assert editor.held and said(editor) == "Zed beat Sam Ito, 3-0 | New player: Zed."

@@ -19,7 +19,7 @@ def test_a_cup_opens_on_its_bracket_which_leads_to_matches_and_players(archive, 
     use("Alt+G")
     assert cells(page.panels["groups"].table, "Name") == ["Group A", "A", "B", "C", "Group B", "D", "E", "F"]
     use("Alt+B", "Left", "Down")
-    assert view.boxes[view.current][1].words == "D 1 v B 0"
+    assert view.boxes[view.current][1].words == "D beat B 1-0"
     use("Return")
     assert window.desk.entry.title == "Matches"
     use("Ctrl+4")

@@ -87,6 +87,7 @@ class Beside(QWidget):
         layout.setStretch(2, 1)
         layout.setStretch(4, 1)
         self.setLayout(layout)
+        self._layout = layout
         self._standings_soon, self._movers_soon = (QTimer(self, singleShot=True) for _ in range(2))
         self._standings_soon.timeout.connect(self._count)
         self._movers_soon.timeout.connect(self._rate)
@@ -148,6 +149,7 @@ class Beside(QWidget):
         self._upper.show_content()
         self._rows.titles = frozenset()
         groups = [] if teams else _groups_under_way(standings)
+        self._layout.setStretchFactor(self._upper, 2 if groups else 1)
         self.standings.show_table(self._rows.stacked(groups) if groups else _score_table(standings))
 
     def _say_above(self, text: str) -> None:
@@ -193,6 +195,12 @@ def _groups_under_way(standings: "EventStandings") -> list[Table]:
 
 
 def _score_table(standings: "Standings") -> Table:
+    from skilldesk.tournaments.sheets import marking_withdrawn
+
+    return marking_withdrawn(_figures(standings), standings.withdrawn)
+
+
+def _figures(standings: "Standings") -> Table:
     points = Column("points", "Points", ",.10g")
     if standings.teams:
         return Table((Column("team", "Team"), points), [(one.name, one.points) for one in standings.teams])

@@ -28,6 +28,7 @@ from skilldesk.gui.enter.when import locale_order
 from skilldesk.identity.index import LooseNames, NameIndex
 
 _MOST_SHOWN = 300
+_READING_NAMES = "Reading the players’ names…"
 PROMPT = "Type a result and press Enter, or fill in the form below."
 
 
@@ -227,6 +228,9 @@ class DraftEditor(QWidget):
                 self._say(f"{news} · done", "muted")
         elif not self.held:
             self.reread()
+        elif self.preview.text() == _READING_NAMES:
+            with suppress(SkillDeskError):
+                self._preview(self._read())
 
     def catch_up_with_draw(self) -> None:
         """On an empty line, what was last said stays, with the next match under it."""
@@ -278,7 +282,7 @@ class DraftEditor(QWidget):
         elif isinstance(reading, Heading):
             self._say(reading.words, "")
         elif reading.questions and not self._roster.ready:
-            self._say("Reading the players’ names…", "muted")
+            self._say(_READING_NAMES, "muted")
         else:
             spans = [one.span for one in reading.questions] + [one.span for one in reading.doubts]
             asked = reading.open_question

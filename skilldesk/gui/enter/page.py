@@ -290,6 +290,8 @@ class EnterPage(Page):
         if not matches and self.recent.hasFocus():
             self.editor.setFocus()
         self._below.setCurrentWidget(self.recent if matches else self.guide)
+        # Until there is a result, a draw's list has all the room.
+        self._main.setStretchFactor(self._below, int(bool(matches) or not self._has_table()))
         self._how_to_correct.setVisible(bool(matches))
         try:
             setting = self.setting() if self.chosen_event else None

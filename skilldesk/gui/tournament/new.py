@@ -167,9 +167,11 @@ class NewTournament(FormDialog):
         self._pause.stop()
         self.problem.clear()
         name, names, options = self.name.text().strip() or "New tournament", self.entrants.names, self.options
-        if not names:
+        if len(names) < 2:
             self._lane.drop()
-            self._show_nothing("Tick the players, or paste their names, to see the draw.")
+            self._show_nothing(
+                f"Tick {'more' if names else 'the'} players, or paste their names, to see the draw."
+            )
             return
         self._lane.run(
             "Making the draw",

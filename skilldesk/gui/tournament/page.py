@@ -32,7 +32,7 @@ class RunningPage(EnterPage):
         super()._lay_out()
         self._loading = self.workspace.lane()
         self._bar.insertWidget(
-            3, button("Draw…", self.new_tournament, "A new tournament, with a draw. Ctrl+T")
+            3, button("New draw…", self.new_tournament, "A new tournament, with a draw. Ctrl+T")
         )
 
     def new_tournament(self) -> None:

@@ -6,12 +6,13 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from skilldesk.archive import Archive, draw_reports
 from skilldesk.domain.errors import SkillDeskError
 from skilldesk.domain.progress import Tick
 from skilldesk.gui import theme
+from skilldesk.gui.basics import button, column, row
 from skilldesk.gui.workspace import Workspace
 from skilldesk.presentation.colours import MUTED
 from skilldesk.publishing.content import Section
@@ -19,7 +20,7 @@ from skilldesk.publishing.draws import Room
 from skilldesk.publishing.paper import paginated, stack
 from skilldesk.publishing.paper.strips import RIGHT, Strip, Style, section_strips
 
-_WIDTH, _MARGIN, _TOP, _FOOT = 900, 18, 44, 18
+_WIDTH, _MARGIN, _TOP, _FOOT = 900, 18, 44, 26
 """The view is laid out at this width, and enlarged to fill the screen."""
 _PLAY, _PLAY_ZOOM = 390, 1.15
 _TABLES = _WIDTH - _PLAY - 3 * _MARGIN
@@ -80,6 +81,15 @@ class RoomView(QWidget):
         self._turning = QTimer(self, interval=_TURN_MS)
         self._turning.timeout.connect(partial(self._turn_page, 1))
         self._turning.start()
+        self.buttons: list[QPushButton] = [
+            button("Close", self.close, "Esc"),
+            button("Previous page", partial(self._turn_by_hand, -1), "←"),
+            button("Next page", partial(self._turn_by_hand, 1), "→"),
+        ]
+        for one in self.buttons:
+            one.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setLayout(layout := column(None, row(*self.buttons, None)))
+        layout.setContentsMargins(_MARGIN, 0, 0, 4)
         workspace.changed.connect(self._changed)
         workspace.destroyed.connect(self.close)
 
@@ -98,8 +108,11 @@ class RoomView(QWidget):
         if event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_F11):
             self.close()
         elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space):
-            self._turning.start()
-            self._turn_page(-1 if event.key() == Qt.Key.Key_Left else 1)
+            self._turn_by_hand(-1 if event.key() == Qt.Key.Key_Left else 1)
+
+    def _turn_by_hand(self, step: int) -> None:
+        self._turning.start()
+        self._turn_page(step)
 
     def mouseDoubleClickEvent(self, _event: object) -> None:
         self.showNormal() if self.isFullScreen() else self.showFullScreen()
@@ -117,6 +130,8 @@ class RoomView(QWidget):
 
     def _show(self, laid: _Laid) -> None:
         self.laid, self._problem = laid, ""
+        for one in self.buttons[1:]:
+            one.setVisible(max(len(laid.play), len(laid.tables)) > 1)
         self.setAccessibleDescription(
             " ".join(line for one in laid.room.play for line in (one.heading, *one.lines))
         )
@@ -146,7 +161,6 @@ class RoomView(QWidget):
             Style(24, True).draw(painter, inks, top, title if len(title) <= 42 else f"{title[:41]}…")
             Style(13, colour=MUTED, align=RIGHT).draw(painter, inks, top, laid.room.state)
             foot = QRectF(_MARGIN, self._height - _FOOT, top.width(), _FOOT)
-            Style(8, colour=MUTED).draw(painter, inks, foot, "Esc closes. ← and → turn the page.")
             if laid.play:
                 _column(painter, laid.play[self._turn % len(laid.play)], _MARGIN, _PLAY_ZOOM)
             if laid.tables:

@@ -127,7 +127,7 @@ class Running(QWidget):
 
     def example(self) -> str:
         score = sport_of(self.standing.event).examples[0]
-        return f"A score, such as {score}"
+        return "Every match is played" if self.standing.progress.finished else f"A score, such as {score}"
 
     def prompt(self) -> str:
         progress = self.standing.progress
@@ -160,6 +160,7 @@ class Running(QWidget):
 
     def _show(self, standing: Standing, place: int | None = None) -> None:
         progress, was, had_none = standing.progress, self.chosen, not self.open
+        was_on = {one.id for one in self.standing.progress.ready}
         self.standing, before = standing, {one.id: one.player_ids for one in self.open}
         self.open = [*progress.ready, *progress.next_up]
         same = {one.id: one for one in self.open if before.get(one.id) == one.player_ids}
@@ -170,7 +171,9 @@ class Running(QWidget):
             and progress.ready
             and (place is not None or ((was or had_none) and not self._line.text()))
         ):
-            self.chosen = progress.ready[(place or 0) % len(progress.ready)]
+            # A match that has only just been called will be the last to have a score.
+            at = (place or 0) % len(progress.ready)
+            self.chosen = min(progress.ready[at:] + progress.ready[:at], key=lambda one: one.id not in was_on)
         self._spare += [letter for letter, at in self._letters.items() if at not in same]
         self._letters = {letter: at for letter, at in self._letters.items() if at in same}
         if not self._letters and not self._line.text():
@@ -184,6 +187,7 @@ class Running(QWidget):
         self.table.setVisible(bool(self.open))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, _TALL if self.open else QSizePolicy.Policy.Maximum)
         self.state.setText(_state(standing))
+        self._line.setPlaceholderText(self.example())
         self._note(" ".join(progress.notes[:2]))
         self.pair.setText(f"Pair {progress.next_round}")
         self.pair.setVisible(bool(progress.next_round))
@@ -198,9 +202,10 @@ class Running(QWidget):
 
     def _listing(self) -> Table:
         progress, letters = self.standing.progress, {at: letter for letter, at in self._letters.items()}
+        states = ["On now"] * len(progress.ready) + ["Next"] * progress.standing_by
         columns = {
             Column("key", "Key"): [letters.get(one.id, f"m{one.number}") for one in self.open],
-            Column("state", ""): ["On now"] * len(progress.ready) + ["Later"] * len(progress.next_up),
+            Column("state", ""): states + ["Later"] * (len(self.open) - len(states)),
             Column("court", progress.court_word): [one.court for one in self.open],
             Column("first", "Side 1"): [one.sides[0] for one in self.open],
             Column("second", "Side 2"): [one.sides[1] for one in self.open],

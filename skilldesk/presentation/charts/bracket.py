@@ -10,6 +10,7 @@ from unicodedata import east_asian_width
 from skilldesk.presentation.cells import Linked, Part, links_in, parts_of
 from skilldesk.presentation.charts.axes import shortened
 from skilldesk.presentation.colours import INK, MUTED
+from skilldesk.presentation.wording import BEAT, LOST_TO, VERSUS
 
 LINE, HEADINGS, GAP, PAD = 19, 26, 22, 6
 """The height of a name and of the headings, the room between columns, and the margin within a box."""
@@ -29,6 +30,8 @@ class Entrant(NamedTuple):
     won: bool = False
     waits: bool = False
     """Whether the name only says where the side will come from."""
+    unseeded: str = ""
+    """The name alone, if `name` ends in a seed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +46,11 @@ class Box:
 
     @property
     def words(self) -> str:
-        sides = " v ".join(f"{one.name} {one.score}".strip() for one in self.sides)
+        """`Ann beat Bob 2-0 (21-10 21-12)`. The sides keep their order, as the note is written from it."""
+        one, other = self.sides
+        said = VERSUS if one.waits or other.waits else BEAT if one.won else LOST_TO if other.won else VERSUS
+        score = "-".join(filter(None, (one.score, other.score)))
+        sides = f"{one.unseeded or one.name} {said} {other.unseeded or other.name} {score}".strip()
         return f"{sides} ({self.note})" if self.note else sides
 
 

@@ -1,6 +1,6 @@
 """Which fixtures can be played now, and where."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from skilldesk.domain.matches import NewMatch
 from skilldesk.tournaments.draws.drawn import players_in
@@ -31,3 +31,19 @@ def playable(pending: Mapping[int, NewMatch], courts: int | None) -> dict[int, s
             on[match_id] = own
             busy |= players_in([match])
     return on
+
+
+def following(pending: Mapping[int, NewMatch], on: Collection[int], courts: int | None) -> list[int]:
+    """Whose players should get ready: first those that go on when any one match ends, then when all have."""
+    rest = {at: match for at, match in pending.items() if at not in on}
+    playing = {player: at for at in on for player in players_in([pending[at]])}
+    first: list[int] = []
+    unclaimed = set(on if courts else ())
+    for at, match in rest.items():
+        if not unclaimed:
+            break
+        awaited = {playing[player] for player in players_in([match]) if player in playing}
+        if all(match.players) and len(awaited) <= 1 and awaited <= unclaimed:
+            first.append(at)
+            unclaimed -= awaited or set(on)
+    return list(dict.fromkeys([*first, *playable(rest, courts)]))

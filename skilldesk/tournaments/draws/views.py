@@ -10,7 +10,7 @@ from skilldesk.presentation.columns import Column
 from skilldesk.presentation.notebook import Tabular
 from skilldesk.presentation.tables import Table
 from skilldesk.presentation.wording import bye_words, versus
-from skilldesk.tournaments.draws.courts import playable
+from skilldesk.tournaments.draws.courts import following, playable
 from skilldesk.tournaments.draws.drawn import KNOCKOUTS, Drawn, both_lost, players_in, winner_index
 from skilldesk.tournaments.draws.plans import Plan, System, round_name
 from skilldesk.tournaments.draws.rounds import bar_to_pairing, next_round_number
@@ -92,6 +92,8 @@ class Progress(Tabular):
     """The matches that are on, with their courts. Nobody is in two."""
     next_up: tuple[Fixture, ...]
     """Those whose sides are known, but which wait for a court or a player."""
+    standing_by: int
+    """How many of `next_up`, from the first, may be called as the matches that are on end."""
     waiting: tuple[Fixture, ...]
     """Those that wait for a result."""
     played: int
@@ -174,6 +176,8 @@ def resting(drawn: Drawn, ids: Iterable[int]) -> list[str]:
 def progress(drawn: Drawn, notes: Iterable[str] = ()) -> Progress:
     pending = {at: _fixture(drawn, at, match) for at, match in drawn.pending.items()}
     on = playable(drawn.pending, drawn.plan.courts)
+    soon = following(drawn.pending, on, drawn.plan.courts)
+    later = {at: one for at, one in pending.items() if at not in on and all(one.player_ids)}
     brackets = {stage.name for stage in drawn.stages if stage.kind in KNOCKOUTS}
     undecided = [
         f"Match {match.particulars.draw_number}, {drawn.title(match)}, needs a winner. Correct its result."
@@ -188,7 +192,8 @@ def progress(drawn: Drawn, notes: Iterable[str] = ()) -> Progress:
         drawn.plan,
         _seeds(drawn),
         tuple(sorted(map(pending.__getitem__, on), key=lambda one: (len(one.court), one.court))),
-        tuple(one for at, one in pending.items() if at not in on and all(one.player_ids)),
+        tuple(map(later.__getitem__, dict.fromkeys([*soon, *later]))),
+        len(soon),
         tuple(one for one in pending.values() if not all(one.player_ids)),
         sum(match.result.status not in _OPEN for match in drawn.matches.values()),
         round_name(number) if number and not bar_to_pairing(drawn) else None,

@@ -29,12 +29,15 @@ def notes(count: Count, units: Ints, name_of: Callable[[int], str]) -> list[str]
     found += [_unparted(count, units, name_of), _unscored(count)]
     if struck := [name_of(unit) for unit in np.flatnonzero(count.struck & count.listed).tolist()]:
         found.append(f"Withdrawn, with all results struck out: {listed(struck)}.")
-    left = [entry for entry in count.every_entry if entry.withdrawn == "walkovers" and len(count.events) == 1]
-    if gone := [
-        name_of(unit) for entry in left for unit in count.units.of_entry(entry) if count.listed[unit]
-    ]:
+    if gone := list(map(name_of, giving_walkovers(count))):
         found.append(f"Withdrawn: {listed(gone)}.")
     return [note for note in (*found, *_statuses(count)) if note]
+
+
+def giving_walkovers(count: Count) -> list[int]:
+    """The units that withdrew, and whose results stand."""
+    left = [entry for entry in count.every_entry if entry.withdrawn == "walkovers" and len(count.events) == 1]
+    return [unit for entry in left for unit in count.units.of_entry(entry) if count.listed[unit]]
 
 
 def _rules(count: Count) -> str:

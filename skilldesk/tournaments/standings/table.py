@@ -25,7 +25,8 @@ from skilldesk.sports.presets import amended
 from skilldesk.sports.tie_breaks import in_words
 from skilldesk.tournaments.standings.columns import figure_columns
 from skilldesk.tournaments.standings.counting import FORM_LENGTH, Count
-from skilldesk.tournaments.standings.notes import notes
+from skilldesk.tournaments.standings.notes import giving_walkovers, notes
+from skilldesk.tournaments.standings.ranking import OF_TWO
 from skilldesk.tournaments.standings.squads import TeamScore, team_scores
 from skilldesk.tournaments.standings.units import Squads
 from skilldesk.tournaments.tally import Tally, last_dates
@@ -96,6 +97,11 @@ class Standings(Tabular):
         long = not self.count.ledger.book.by_race and np.bincount(games.member).max(initial=0) > FORM_LENGTH
         useful = {"home": games.home.any(), "away": games.home.any(), "form": long, "players": grouped}
         return [view for view in VIEWS if useful.get(view, True)]
+
+    @property
+    def withdrawn(self) -> set[str]:
+        gone = {*giving_walkovers(self.count), *np.flatnonzero(self.count.struck).tolist()}
+        return {one.name for one in self.players if one.id in gone} if gone else set()
 
     def main_rows(self) -> Sequence[Placing]:
         return self.players
@@ -205,7 +211,9 @@ def _shown(snapshot: Snapshot, count: Count, renamed: Sequence[Player], tick: Ti
         columns[Column("team", "Team")] = Values([team_of.get(unit, "") for unit in units.tolist()])
     columns |= figure_columns(count, units)
     if (parted_by >= 0).any():
-        words = [*(in_words(rule, count.sport, bool(count.units.teams)) for rule in ranking.rules), ""]
+        # Beside a name, the condition of a rule is already met.
+        used = ("head-to-head" if rule == OF_TWO else rule for rule in ranking.rules)
+        words = [*(in_words(rule, count.sport, bool(count.units.teams)) for rule in used), ""]
         columns[_PARTED] = Values(Lazy(words.__getitem__, numbers(parted_by).cells))
     name = events[0].name if len(events) == 1 else counted(len(events), "event")
     said = notes(count, units[order], lambda unit: labels[int(np.searchsorted(units, unit))])
