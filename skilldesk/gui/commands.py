@@ -30,7 +30,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("Pas&t imports…", "transfer.past:show_imports"),
         Command("&Export…", "transfer.export:export_matches", "Ctrl+Shift+E"),
         None,
-        Command("&Report…", "reports.commands:report", "Ctrl+R"),
+        Command("Publish a &report…", "reports.commands:report", "Ctrl+R"),
         Command("Repeat &last report", "reports.commands:repeat_report", "Ctrl+Shift+R"),
         Command("P&ublish site…", "reports.site:publish_site", "Ctrl+U"),
         Command("Re&fresh site", "reports.site:refresh_site", "Ctrl+Shift+U"),

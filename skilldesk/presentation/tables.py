@@ -91,6 +91,10 @@ class Table:
         """Less the columns that have nothing in them."""
         return self.only(*(key for key in self.keys if any(one not in (None, "") for one in self.cells(key))))
 
+    def without_zeros(self, key: str) -> Table:
+        """Less this column, unless it counts something."""
+        return self.without(key) if key in self.keys and not any(self.cells(key)) else self
+
     def with_column(self, column: Column, values: Values | Sequence[Cell] | None = None) -> Table:
         """In place of the column with its key, or else at the end. With no `values`, the cells stay."""
         columns = {column if one.key == column.key else one: self.values(one.key) for one in self.columns}

@@ -148,10 +148,13 @@ def score_of(match: Match) -> str:
 
 def winner_first(match: Match) -> Match:
     """For a list that is only read. The order stays if one was at home, or the score cannot be turned."""
-    if len(match.sides) != 2 or match.status is not Status.PLAYED or any(side.home for side in match.sides):
+    unscored = match.status is Status.WALKOVER and match.result in ("", "w/o")
+    if len(match.sides) != 2 or any(side.home for side in match.sides):
+        return match
+    if match.status is not Status.PLAYED and not unscored:
         return match
     loser, winner = match.sides
-    sets = [_SET.fullmatch(one) for one in match.result.replace(",", " ").split()]
+    sets = [] if unscored else [_SET.fullmatch(one) for one in match.result.replace(",", " ").split()]
     if verb(loser.place, winner.place) != LOST_TO or not all(sets):
         return match
     pairs = [(int(one[1]), int(one[2]), one[3] or "") for one in sets if one]

@@ -83,9 +83,13 @@ def stages(
     """`parts` holds each stage's tables and brackets."""
     sections: list[Section] = []
     method: dict[str, None] = {}
+    draws = any("drawn" in one.keys and any(one.cells("drawn")) for tables, _ in parts for one in tables)
     for tables, brackets in parts:
-        sections += bracket_sections(brackets) if brackets else map(table_section, tables)
+        shown = tables if draws else [one.without_zeros("drawn") for one in tables]
+        sections += bracket_sections(brackets) if brackets else map(table_section, shown)
         method |= dict.fromkeys(note for table in tables for note in table.notes)
+        if any(side.unseeded for one in brackets for box in one.boxes for side in box.sides):
+            method["In the knockout, the number after a name is its seed."] = None
     sections += map(table_section, rubbers)
     # A league's own table already gives its places.
     if tournament.champion and (tournament.by_hand or len(sections) > 1 or any(one for _, one in parts)):

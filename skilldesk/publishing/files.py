@@ -5,7 +5,13 @@ from pathlib import Path
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.words import listed
 
-FORMATS = {"html": "Web page", "pdf": "PDF", "png": "Picture", "svg": "Drawing", "txt": "Text"}
+FORMATS = {
+    "html": "Web page",
+    "pdf": "PDF",
+    "png": "Picture",
+    "svg": "SVG picture, for any size",
+    "txt": "Text",
+}
 
 
 def checked_suffix(path: Path) -> str:

@@ -98,7 +98,9 @@ def _band(player: Standing, board: Leaderboard) -> str:
 
 
 def _engine_note(board: Leaderboard) -> str:
-    return f"{board.summary}. {ENGINES[board.engine].summary.partition(' Best ')[0]}"
+    engine = ENGINES[board.engine]
+    rated = board.summary.replace(f"{engine.label} ratings", "Ratings", 1)
+    return f"{rated}, by the method called {engine.label}. {engine.summary.partition(' Best ')[0]}"
 
 
 def _rated_line(player: Standing, board: Leaderboard, draws: bool) -> str:
@@ -137,7 +139,8 @@ def _leaders(board: Leaderboard) -> list[Highlight]:
 
 
 def standings(found: Standings, top: int) -> Report:
-    shown = Table(found.table.columns, found.table.rows[:top])
+    whole = found.table.without_zeros("drawn")
+    shown = Table(whole.columns, whole.rows[:top])
     table = Section(
         "Players" if found.teams else "",
         shown,
@@ -247,12 +250,15 @@ def player_card(
     if all(len(match.sides) > 2 for match in latest):
         recent = _places(latest, profile.player.id)
         form = [place for _, place, _ in recent.texts()]
-    record = _record(profile.won, profile.drawn, profile.lost)
+    draws = bool(profile.drawn)
+    record = _record(profile.won, profile.drawn or None, profile.lost)
     highlights = [
-        Highlight("Won–drawn–lost", record, f"longest winning run {profile.longest_winning_run:,}"),
+        Highlight(
+            f"Won{'–drawn' * draws}–lost", record, f"longest winning run {profile.longest_winning_run:,}"
+        ),
         Highlight("Form", " ".join(form[-6:]), "latest last"),
     ]
-    method = ["Records count every match with a result. Success counts a draw as half a win."]
+    method = ["Records count every match with a result." + " Success counts a draw as half a win." * draws]
     if ranks and (rank := ranks.highlight(profile.player.id)):
         highlights.insert(0, rank)
         method.append(_engine_note(ranks.board))
@@ -270,8 +276,8 @@ def player_card(
         ("Events", profile.by_event),
     ):
         if listing.rows:
-            table = listing.take(slice(rows))
-            records = table.only(table.keys[0], "won", "drawn", "lost")
+            table = (listing if draws else listing.without("drawn")).take(slice(rows))
+            records = table.only(table.keys[0], "won", *["drawn"] * draws, "lost")
             lines = [f"{name}: {'–'.join(record)}" for name, *record in map(records.shown, records.rows)]
             minor, total = {"played", "last_played"}, len(listing)
             sections.append(Section(heading, table, lines=lines, minor=minor, total=total))

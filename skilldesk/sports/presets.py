@@ -128,14 +128,14 @@ _PRESETS = (
     ),
     _preset(
         "racket",
-        "Wins; head to head of two, else differences",
+        "Wins; then head to head, or differences if three are level",
         _ONE,
         "head-to-head-of-two difference games-difference",
         reapply="at-once",
     ),
     _preset(
         "atp",
-        "Wins; head to head of two, else shares of sets and games",
+        "Wins; then head to head, or shares of sets if three are level",
         _ONE,
         "most-played head-to-head-of-two ratio games-ratio",
         reapply="at-once",

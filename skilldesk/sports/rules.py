@@ -81,7 +81,7 @@ SETTINGS = {
         choices={
             "never": "Go on to the next rule",
             "after": "Repeat the rules among the tied",
-            "at-once": "Start again once anyone is parted",
+            "at-once": "Start again once anyone is separated",
         },
     ),
     "unmet": Setting(

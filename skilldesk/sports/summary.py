@@ -24,7 +24,7 @@ _WORTHS = {
 }
 _AGAIN = {
     "after": " The rules among the tied are repeated for any still level.",
-    "at-once": " Once anyone is parted, they start again for the rest.",
+    "at-once": " Once one of them separates anyone, they start again for those still level.",
 }
 
 

@@ -35,7 +35,7 @@ RACES = {"countback": "countback", "last": "the latest result"}
 TIE_BREAKS = {
     **MEASURES,
     "head-to-head": "head to head",
-    "head-to-head-of-two": "head to head of two",
+    "head-to-head-of-two": "head to head if two are level",
     **{AMONG + name: f"{words} among the tied" for name, words in MEASURES.items() if name != "points"},
     "regulation-wins": "wins in regular time",
     "wins-without-shoot-out": "wins without a shoot-out",

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from skilldesk import Player
 from skilldesk.domain.results import Status
 from skilldesk.gui.reports import publishing
+from skilldesk.gui.tournament.room import RoomView
 from tests.gui.driver import cells, press, settle, type_text
 from tests.gui.entering import CLUB, front
 from tests.gui.test_running import drawn, results
@@ -110,3 +111,74 @@ def test_the_groups_are_shown_before_the_first_result(window, archive, qtbot):
     beside = drawn(window, archive, CLUB, system="groups-knockout").beside.standings
     qtbot.waitUntil(lambda: len(beside.table) > 0)
     assert {"Group A", "Group B", *CLUB} == {*cells(beside, "Name")}
+
+
+def score(page, text):
+    type_text(text)
+    click(page.editor.save)
+
+
+def test_whoever_is_called_was_marked_next_and_the_longest_on_is_highlighted(window, archive):
+    page = drawn(window, archive, [*CLUB, "Kay Low"], system="groups-knockout", groups=2, courts=2)
+    running = page.running
+    while running.standing.progress.next_up:
+        states = dict(zip((one.id for one in running.open), running.table.table.cells("state"), strict=True))
+        on = running.standing.progress.ready
+        click_row(running.table, len(on) - 1)
+        score(page, "3-0")
+        called = [one for one in running.standing.progress.ready if one.group and one not in on]
+        assert {states[one.id] for one in called} <= {"Next"}
+        assert list(states.values()).count("Next") <= 4
+        assert running.chosen == on[0] or len(on) == 1
+    assert archive.progress("Cup").played >= 7
+
+
+def test_a_withdrawal_shows_in_the_tables_and_the_room_is_left_by_mouse(window, archive, qtbot):
+    page = drawn(window, archive, CLUB, system="groups-knockout")
+    archive.withdraw("Cup", "Ann Lee")
+    qtbot.waitUntil(lambda: "name" in page.beside.standings.table.keys)
+    qtbot.waitUntil(lambda: "Ann Lee (withdrew)" in cells(page.beside.standings, "Name"))
+    settle(window)
+    assert set(page.recent.table.cells("verb")) == {"beat"}
+    page.running.show_room()
+    room = window.findChild(RoomView)
+    qtbot.waitUntil(lambda: room.laid is not None)
+    assert "Ann Lee (withdrew)" in room.laid.room.tables[0].table.cells("name")
+    close, _previous, following = room.buttons
+    before = room.grab().toImage().copy(0, 0, room.width(), room.height() // 2)
+    click(following)
+    assert room.grab().toImage().copy(before.rect()) != before
+    click(close)
+    assert not room.isVisible()
+
+
+def test_what_is_published_of_a_cup_is_in_plain_words(window, archive):
+    page = drawn(window, archive, CLUB[:6], system="groups-knockout", sport="badminton", groups=2)
+
+    def published(kind):
+        press("Ctrl+R")
+        dialog = front(window)
+        dialog.kind.setCurrentIndex(dialog.kind.findData(kind))
+        settle(window)
+        draft = dialog.draft
+        dialog.reject()
+        front(window)
+        return draft
+
+    assert set(published("draw").report.sections[-1].table.cells("result")) == {"_" * 12}
+    page.setFocus()
+    while page.running.open:
+        final = page.running.chosen
+        score(page, "21-15 21-9")
+    assert page.editor.line.placeholderText() == "Every match is played"
+    standings = published("standings")
+    assert "Final: {} beat {} 2-0 (21-15 21-9)".format(*final.sides) in standings.text
+    keys = {key for one in standings.report.sections if one.table for key in one.table.keys}
+    assert "won" in keys and "drawn" not in keys
+    assert "by the method called" in published("leaderboard").report.method[0]
+
+
+def test_a_new_draw_has_the_whole_page_for_its_matches(window, archive):
+    page = drawn(window, archive, CLUB, system="round-robin")
+    settle(window)
+    assert page.height() - page.running.geometry().bottom() < 40

@@ -89,7 +89,7 @@ def test_a_player_who_cannot_be_rated_still_has_a_card(archive):
     archive.save_matches([win("Ann", "Bob", "Darts"), win("Cy", "Ann", "Open", "chess")])
     text = archive.report("player", player="ann").text()
     assert "No rating is shown." in text
-    assert "Won–drawn–lost: 1–0–1" in text
+    assert "Won–lost: 1–1" in text
     assert "Rank: 1 of 2" in archive.report("player", player="Cy").text()
 
 

@@ -291,5 +291,6 @@ def _checked_value(option: Option, value: Any) -> Any:
 
 
 def left_out_in_words(left_out: dict[str, int]) -> str:
-    """`pending: 3, no margin: 1`."""
-    return ", ".join(f"{reason}: {count:,}" for reason, count in left_out.items())
+    """`pending: 3, won by an unknown margin: 1`."""
+    plain = {"no margin": "won by an unknown margin"}
+    return ", ".join(f"{plain.get(reason, reason)}: {count:,}" for reason, count in left_out.items())

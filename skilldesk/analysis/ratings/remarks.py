@@ -137,7 +137,7 @@ class Remarks:
     @property
     def _much_left_out(self) -> bool:
         """Whether enough matches were left out to warn of it. Those that nobody expects to count do not."""
-        expected = ("pending", "bye", "weight of 0")
+        expected = ("pending", "bye", "walkover", "weight of 0")
         lost = sum(count for reason, count in self.prepared.left_out.items() if reason not in expected)
         return lost >= _MUCH_LEFT_OUT * (lost + len(self.prepared.games))
 

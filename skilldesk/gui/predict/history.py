@@ -82,7 +82,7 @@ class HistoryPanel(QWidget):
             return
         ids = [self._player, *self._overlaid(ratings)]
         self.problem.setVisible(bool(self.problem.text()))
-        self._drawing.run("Drawing", lambda _tick: history(ratings, ids, PEAKS), self._show, self._refuse)
+        self._drawing.run("Plotting", lambda _tick: history(ratings, ids, PEAKS), self._show, self._refuse)
 
     def _fit(self, player_id: int) -> None:
         if self._fitting.busy:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QImage, QKeySequence, QPixmap
+from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -24,6 +24,7 @@ from skilldesk.gui.basics import ContentOrMessage, button, column, label, make_m
 from skilldesk.gui.dialogs import offer_help
 from skilldesk.gui.enter.fields import NameField
 from skilldesk.gui.enter.roster import Roster
+from skilldesk.gui.keys import native
 from skilldesk.gui.reports.publishing import CHAT, COPIED_PICTURE, OUTLETS, PRINTER, Publisher
 from skilldesk.gui.workspace import Workspace
 from skilldesk.publishing.model import Report
@@ -107,7 +108,7 @@ class ReportDialog(QDialog):
             ("Rou&nd", self.round, _OF_A_ROUND),
             ("Publish &as", self.outlet, ()),
             ("&Title", self.title, ()),
-            ("Most ro&ws", self.top, ("leaderboard", "standings", "results", "records")),
+            ("Ro&ws, at most", self.top, ("leaderboard", "standings", "results", "records")),
             ("E&vent", self.of_event, _OF_ANY_EVENT if len(events) > 1 else ("",)),
             ("&Engine", self.engine, ("leaderboard", "player")),
             ("&Moves since", self.moved_since, ("leaderboard",)),
@@ -210,15 +211,14 @@ class ReportDialog(QDialog):
         self.words.setVisible(outlet in (CHAT, "txt"))
         self.sheet.setVisible(outlet not in (CHAT, "txt"))
         covers = "The report covers what the page behind it shows. Set the filter there to change that."
-        hints = [] if self.draft and self.draft.request.selection != self._start.selection else [covers]
+        chosen = self.draft.request.selection if self.draft else self._start.selection
+        hints = [covers] * (chosen == self._workspace.selection)
         tables = [one.table for one in self.draft.report.sections if one.table] if self.draft else []
         longest = max((len(table.rows) for table in tables), default=0)
         if longest > PICTURE_ROWS and outlet in ("html", "pdf", "txt", PRINTER):
             hints.append(f"The preview stops at {PICTURE_ROWS} rows. The report will have {longest:,}.")
-        keys = QKeySequence("Ctrl+Shift+R").toString(QKeySequence.SequenceFormat.NativeText)
-        self.hint.setText(
-            "\n\n".join(["", *hints, f"Next time, {keys} repeats it with the latest results."])[1:]
-        )
+        again = native("After new results, File > Repeat last report (Ctrl+Shift+R) does this again.")
+        self.hint.setText("\n\n".join(["", *hints, again])[1:])
 
 
 def _rounds(workspace: Workspace, start: ReportRequest) -> list[str]:

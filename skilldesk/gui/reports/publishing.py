@@ -83,7 +83,9 @@ class Publisher:
             QApplication.clipboard().setImage(image)
             self._finish(report, "Copied. Paste it into the chat.")
 
-        self._workspace.run_long("Drawing", lambda tick: paper.Poster.of(report, tick).image(), copy)
+        self._workspace.run_long(
+            "Making the picture", lambda tick: paper.Poster.of(report, tick).image(), copy
+        )
 
     def _print(self, report: Report) -> None:
         from PySide6.QtPrintSupport import QPrintDialog, QPrinter

@@ -110,7 +110,7 @@ class SiteDialog(FormDialog):
         self.form.addRow("", self.opens)
         public = listed([one.name for one in archive.details() if one.public])
         private = f"Notes, and all details but {public}," if public else "Notes and details"
-        later = native("After new results, File, Refresh site (Ctrl+Shift+U) brings it up to date.")
+        later = native("After new results, File > Refresh site (Ctrl+Shift+U) brings it up to date.")
         self.form.addRow(label(f"Names and results become public. {private} stay private.\n{later}", "muted"))
         self.use_logo(self._request.logo)
 

@@ -32,7 +32,9 @@ class SavePlotDialog(FormDialog):
         self.add("&Size", "size", self.across, row(self.across, by, named(self.down, "Height"), unit, None))
 
     def save(self) -> None:
-        if path := ask_new_file(self, "Save the plot", self._name, {"png": "Picture", "svg": "Drawing"}):
+        if path := ask_new_file(
+            self, "Save the plot", self._name, {"png": "Picture", "svg": "SVG picture, for any size"}
+        ):
             size = QSize(self.across.value(), self.down.value())
             kind = "svg" if path.suffix.lower() == ".svg" else "png"
             # The file dialog has asked about replacing.

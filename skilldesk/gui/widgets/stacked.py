@@ -49,4 +49,4 @@ class TitledRows(TableModel):
 
 def without_draws(table: Table) -> Table:
     """Unless somebody has drawn."""
-    return table.without("drawn") if "drawn" in table.keys and not any(table.cells("drawn")) else table
+    return table.without_zeros("drawn")

@@ -34,8 +34,9 @@ class Site:
 
     @property
     def summary(self) -> str:
-        removed = f", and {self.removed:,} removed" * bool(self.removed)
-        return f"The site has {counted(self.files, 'file')}: {self.written:,} written{removed}."
+        removed = f", and {counted(self.removed, 'old one')} removed" * bool(self.removed)
+        changed = f"{self.written:,} of {counted(self.files, 'file')} new or changed"
+        return f"The site’s folder is up to date: {changed}{removed}."
 
 
 def refresh(folder: Path, files: Files, replace: bool, tick: Tick) -> Site:

@@ -12,6 +12,7 @@ _ESSENTIAL = {"name", "value", "event", "period", "against", "from", "played", "
 
 
 def listing(title: str, table: Table) -> Content:
+    table = table.without_zeros("drawn")
     return Content(
         [Section(table=table, strong={table.keys[0]}, minor={*table.keys} - _ESSENTIAL)], [], title=title
     )
@@ -21,7 +22,7 @@ def records(title: str, book: RecordBook, most: int | None = None) -> Content:
     """With `most`, only the latest reigns are listed."""
     sections = [Section("Number ones through time", chart=book.timeline)] if book.timeline else []
     for chapter in book.chapters:
-        table = chapter.table().without_empty()
+        table = chapter.table().without_empty().without_zeros("drawn")
         minor = {*table.keys} - _ESSENTIAL - ({"to"} if "from" not in table.keys else set())
         section = Section(chapter.title, replace(table, title=""), strong={"name"}, minor=minor)
         sections.append(section.shortened(most) if most and chapter.kind == "reign" else section)
