@@ -105,6 +105,14 @@ def test_a_result_as_an_observation_has_the_moments_that_quadrature_gives():
     assert variance == pytest.approx(((grid - mean) ** 2 * density).sum(axis=0), abs=1e-6)
 
 
+@pytest.mark.parametrize("lead", [-12.0, -29.0, -200.0])
+def test_the_wildest_upset_is_still_an_observation_just_past_a_draw(lead):
+    grades = replace(Grades.of(Games.head_to_head(2, [0], [1], [1])), low=np.zeros(1))
+    value, weight = grades.observed(np.array([lead]), np.zeros(1))
+    assert weight == pytest.approx(1 - stats.truncnorm.var(-lead, np.inf), abs=2e-3)
+    assert weight * (value - lead) == pytest.approx(stats.truncnorm.mean(-lead, np.inf), rel=2e-4)
+
+
 def test_the_link_is_the_one_that_a_general_optimiser_finds():
     random = np.random.default_rng(0)
     lead, home = random.normal(size=900), random.integers(2, size=900).astype(float)

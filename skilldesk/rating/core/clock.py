@@ -15,6 +15,8 @@ WEEK = 7.0
 def match_days(games: Games) -> Floats:
     """A day for every match, counted from 1970. An undated match is placed between its dated neighbours in
     playing order. Before the first date and after the last, each player is taken to play once a week."""
+    if games.date.all():
+        return games.day
     index = np.arange(len(games))
     # The undated matches of a short event share one day, because many files list the final first.
     opens = np.flatnonzero(np.diff(games.event, prepend=-1) | np.diff(games.date, prepend=-1))

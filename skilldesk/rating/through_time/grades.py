@@ -93,11 +93,14 @@ def spread(lead: Floats, doubt: Floats) -> float:
 
 def _truncated(low: Floats, high: Floats) -> tuple[Floats, Floats]:
     """The mean of a standard normal cut to these bounds, and the share of its variance that is lost."""
-    from scipy.special import erfcx
+    from scipy.special import ndtr
 
-    # Mirrored into the upper tail and scaled by the density at `near`, so that upsets do not underflow.
+    # Mirrored into the upper tail, where small chances keep their digits. An upset so far out that they would
+    # underflow is slid inwards, which hardly changes its shape.
     near, far = np.maximum(np.maximum(low, -high), -8), np.maximum(-low, high)
-    ratio = np.exp(np.maximum(near**2 - far**2, -200) / 2)
-    mass = np.sqrt(np.pi / 2) * (erfcx(near / np.sqrt(2)) - ratio * erfcx(far / np.sqrt(2)))
-    shift = (1 - ratio) / mass
-    return np.copysign(shift, low + high), np.clip(shift**2 - (near - far * ratio) / mass, 1e-9, 1)
+    slid = np.maximum(near - 30, 0)
+    near, far = near - slid, np.minimum(far - slid, 37)
+    mass = np.sqrt(2 * np.pi) * (ndtr(-near) - ndtr(-far))
+    at_near, at_far = np.exp(near**2 / -2) / mass, np.exp(far**2 / -2) / mass
+    shift = at_near - at_far
+    return np.copysign(shift + slid, low + high), np.clip(shift**2 - near * at_near + far * at_far, 1e-9, 1)

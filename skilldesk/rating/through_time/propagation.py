@@ -115,8 +115,9 @@ class CareerPrecision:
     def _shared_inverse(self) -> Floats:
         """The preconditioner for the shared unknowns. It need not be exact, so it samples the matches."""
         stride = 1 + len(self.weight) // 50_000
-        shared, weight = self.model.shared[:, ::stride].copy(), stride * self.weight[::stride]
-        return np.linalg.inv((shared * weight) @ shared.T + np.diag(self.model.shared_precision))
+        shared, weight = np.ascontiguousarray(self.model.shared[:, ::stride]), stride * self.weight[::stride]
+        curvature = np.array([shared @ (row * weight) for row in shared])
+        return np.linalg.inv(curvature + np.diag(self.model.shared_precision))
 
     def covariance_times(self, columns: Floats, tick: Tick) -> Floats:
         count = columns.shape[1]

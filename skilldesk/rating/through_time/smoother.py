@@ -4,7 +4,8 @@ The walk's precision is tridiagonal and the level adds rank one, so every step h
 The walk is an Ornstein-Uhlenbeck process, called the player's form. A node is one player in one period.
 """
 
-from dataclasses import astuple, dataclass
+from copy import copy
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Self
 
@@ -160,7 +161,19 @@ class Smoother:
         self._factorise()
         self.reach: Floats = 1 - self._solve_walk(precision)
         """How far each node moves with its player's level."""
-        self.level_variance: Floats = 1 / (prior.level**-2 + timelines.total(precision * self.reach))
+        self._level_information = timelines.total(precision * self.reach)
+
+    @property
+    def level_variance(self) -> Floats:
+        return np.asarray(1 / (self.prior.level**-2 + self._level_information))
+
+    def under(self, prior: Prior) -> "Smoother":
+        """For the same observations. The walks' factors are kept if only the spread of levels differs."""
+        if replace(prior, level=self.prior.level) != self.prior:
+            return prior.smoother(self.timelines, self.precision)
+        other = copy(self)
+        other.prior = prior
+        return other
 
     def _factorise(self) -> None:
         self._factors = Tridiagonal(self._form.diagonal + self.precision, self._form.off)
@@ -187,7 +200,7 @@ class Smoother:
         backward = Tridiagonal(diagonal[::-1], self._form.off[::-1]).pivots[::-1]
         return np.asarray(1 / (self._factors.pivots + backward - diagonal))
 
-    @cached_property
+    @property
     def variance(self) -> Floats:
         return self.walk_variance + self.reach**2 * self.level_variance[self.timelines.player]
 
@@ -244,9 +257,14 @@ class Smoother:
         return self._form.spread(values)
 
     @cached_property
-    def _level_pull(self) -> tuple[Floats, Floats]:
+    def _pull_of_ones(self) -> tuple[Floats, Floats]:
         ones = self._walk_pull(np.ones(len(self.precision)))
-        return ones, 1 / (self.prior.level**-2 + self.timelines.total(ones))
+        return ones, self.timelines.total(ones)
+
+    @property
+    def _level_pull(self) -> tuple[Floats, Floats]:
+        ones, totals = self._pull_of_ones
+        return ones, 1 / (self.prior.level**-2 + totals)
 
     def log_likelihood(self, evidence: Floats, mean: Floats) -> float:
         """The log marginal likelihood of the observations under this prior, up to a constant. `mean` is
@@ -261,8 +279,8 @@ def prior_step(here: Smoother, evidence: Floats) -> Floats:
     prior, precision, mean = here.prior, here.precision, here.mean(evidence)
     logs, width, score = prior.logs, 1e-3, here.log_likelihood(evidence, mean)
     slope, moves = np.empty(len(logs)), np.empty((len(logs), len(mean)))
-    for at, nudge in enumerate(width * np.eye(len(logs))):
-        nudged = prior.at(logs + nudge).smoother(here.timelines, precision)
+    for at, (name, value) in enumerate(asdict(prior).items()):
+        nudged = here.under(replace(prior, **{name: value * np.exp(width)}))
         moved = nudged.mean(evidence)
         slope[at], moves[at] = (
             (nudged.log_likelihood(evidence, moved) - score) / width,
