@@ -199,3 +199,17 @@ def test_matches_scanned_in_blocks_give_the_same_errors(monkeypatch):
     parted = ridge(games)
     assert parted.curve().error == pytest.approx(whole.curve().error)
     assert parted.spectrum.leverage(2.0, slice(-20, None)) == pytest.approx(leverage[-20:])
+
+
+def test_the_curve_of_a_given_penalty_shows_progress_during_its_decomposition(monkeypatch):
+    fit, shares = ridge(simulated(450, 900), penalty=1.0), []
+
+    def decompose(work, _size, tick):
+        tick(0.5)
+        assert shares
+        return work()
+
+    monkeypatch.setattr(regression, "while_ticking", decompose)
+    assert fit.spectrum is None
+    assert fit.curve(shares.append).exact
+    assert shares == sorted(shares)

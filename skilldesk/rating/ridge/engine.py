@@ -152,9 +152,13 @@ class RidgeFit(Fit):
         return np.asarray(self.regression.design @ self._precision.columns(players, tick))
 
     def curve(self, tick: Tick = no_tick) -> ErrorCurve:
-        if self.regression.is_exact:
-            return self.searched or (self.spectrum or Spectrum(self.regression, self.rows)).search(tick)[1]
-        return HeldOut(self.regression, self.rows).search(tick, self.settings["penalty"] or 1.0, reach=4)[1]
+        if not self.regression.is_exact:
+            near = self.settings["penalty"] or 1.0
+            return HeldOut(self.regression, self.rows).search(tick, near, reach=4)[1]
+        if self.searched:
+            return self.searched
+        spectrum = self.spectrum or Spectrum(self.regression, self.rows, stage(tick, 0, 0.6))
+        return spectrum.search(stage(tick, 0.6, 1))[1]
 
     def forecast(self, fixtures: Games) -> Forecasts:
         lead, _, effects = expected_leads(self, fixtures)
