@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks import archives
+from benchmarks import archives, release
 from benchmarks.harness import Row, duration, faster, timed, within
 from skilldesk.archive import Archive
 from skilldesk.domain.progress import no_tick
@@ -138,6 +138,23 @@ def rank_centrality(players, matches, target, intervals_within=None):
     yield faster(what, ours, theirs, "choix", target)
     if intervals_within:
         yield within("Its intervals", timed(found.intervals, 5)[0], ours, "the fit", intervals_within)
+        now, before = release.side_by_side(_covered, players, matches)
+        measured = f"{now:.1%}; the release {before:.1%}"
+        yield Row("True skills inside them", measured, "within a point", abs(now - before) <= 0.01)
+
+
+def _covered(players, matches):
+    """The share of true skills, set against the field's average, that rank centrality's intervals hold."""
+    import numpy as np
+
+    from skilldesk.rating.registry import ENGINES
+    from skilldesk.rating.simulator import simulate
+
+    engine, tournament = ENGINES["rank-centrality"], simulate(players, matches)
+    found = engine.fit(tournament.games, engine.defaults(), lambda _share: None, None)
+    truth = np.exp(tournament.skill - tournament.skill.mean() + found.log_skill.mean())
+    intervals = found.intervals()
+    return float(np.mean((intervals.low <= truth) & (truth <= intervals.high)))
 
 
 def run():
