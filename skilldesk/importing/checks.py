@@ -9,7 +9,7 @@ from skilldesk.importing.choices import Question
 from skilldesk.importing.headers import heading, words_of
 from skilldesk.importing.oddities import oddities
 from skilldesk.importing.profile import HALVES, Holds
-from skilldesk.importing.readings import FAR_FETCHED, HELD_BACK, MARGIN, Fields, Penalty, Reading
+from skilldesk.importing.readings import FAR_FETCHED, HELD_BACK, MARGIN, NO_SCORES, Fields, Penalty, Reading
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.team_sheets import games_in, team_columns
 
@@ -37,6 +37,9 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
     if reading.is_mostly_held_back and not reading.outcomes:
         doubt = f"No row can be read. {next(iter(reading.held_back.values()))}"
         yield Penalty("nothing read", 3, doubt)
+    if "winner" in columns and "side1" in columns and len(reading.held_back) > max(2, read / 7):
+        # The rows that a wrong column does not spoil are no better for that.
+        yield Penalty(NO_SCORES, 1.5)
     yield from oddities(reading, columns, unheaded)
     yield from unlike_scores(reading, columns)
     if names := spare_names(columns):

@@ -23,7 +23,9 @@ def with_follow_ups(
 
     def follow(offer: Offer, asked: list[Question]) -> None:
         nonlocal room
-        then = asked_after(offer.changes)
+        # What an unlikely answer to a plain question would lead to is not worth showing.
+        unlikely = len(asked) == 1 and offers and not offer.samples and question.field == "fill_down"
+        then = None if unlikely else asked_after(offer.changes)
         if not then or then.field == "own" or not 0 < len(then.offers) <= room + 1 or _repeats(then, asked):
             offers.append(offer)
             return

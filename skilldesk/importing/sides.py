@@ -20,7 +20,7 @@ _SEEDING = re.compile(
     r"| (?:\[(?:\d\d?|Q|WC|LL)\]|\((?:Q|WC|LL|\d\d?-\d\d?(?:-\d\d?)?)\)|[🏆👑🥇])$"
 )
 """Or a ranking, a record of wins and losses, or a prize."""
-_PLAYING_AS = re.compile(r"(.+?) \(([^()\d]{4,})\)")
+_PLAYING_AS = re.compile(r"(.+?) \(([^()\d]{3,})\)")
 _NUMBERED = re.compile(r"(.+?) ?\(([-+]?\d{1,4}(?:\.\d)?)\)")
 _ANDS = (" y ", " und ", " et ", " e ", " en ", " og ", " och ", " и ", ";", "|", " - ", " – ")
 _TIGHT = ("-", "_", " ")
@@ -68,6 +68,7 @@ class Sides:
         self._slashed = _slashed_names(first[:2_000], second[:2_000]) if sample else set()
         self._seeded = _are_seeded(sample)
         self._playing_as = bool(sample) and _change_brackets(first[:200], second[:200])
+        self._without_clubs = _without_clubs({*first[:2_000], *second[:2_000]}) if sample else {}
         self._player = cache(self._checked)
         self._unpaired = cache(self._split)
 
@@ -110,10 +111,15 @@ class Sides:
     def _checked(self, text: str) -> str:
         numbered = _NUMBERED.fullmatch(text) if self._seeded else None
         numbered = numbered or (_PLAYING_AS.fullmatch(text) if self._playing_as else None)
-        bare = numbered[1] if numbered else _SEEDING.sub("", text)
+        bare = numbered[1] if numbered else _SEEDING.sub("", text).replace(" ,", ",")
+        bare = self._without_clubs.get(bare, bare)
         if bare not in ("", text) and not self._roster.knows(text):
             text = bare
-        numeric = not any(map(str.isalpha, text)) and kind_of(text) not in (Kind.TEXT, Kind.BLANK)
+        numeric = (
+            not any(map(str.isalpha, text))
+            and text[-1:] != "%"
+            and kind_of(text) not in (Kind.TEXT, Kind.BLANK)
+        )
         if numeric and not self._numbered and not self._plays_both_ends(text):
             raise InputError(f"“{text}” is not a name. The row's cells may have slipped.")
         return checked_player(text, "player")
@@ -211,6 +217,19 @@ def _change_brackets(first: Sequence[str], second: Sequence[str]) -> bool:
     found = {one.groups() for pair in pairs for one in pair}
     names, chosen = {name for name, _ in found}, {one for _, one in found}
     return len(pairs) > 0.7 * len(rows) and len(found) > max(3 * len(names), 1.3 * len(chosen))
+
+
+def _without_clubs(sides: set[str]) -> dict[str, str]:
+    """Partners of one club name it once, as in `Ann / Bob (Ash)`, so each is seen with it and without."""
+    names = [[name.strip() for name in side.split("/")] for side in sides]
+    leading = {side[0] for side in names if len(side) == 2 and _PLAYING_AS.fullmatch(side[1])}
+    forms = defaultdict(set)
+    for found in (_PLAYING_AS.fullmatch(name) for side in names for name in side):
+        if found:
+            forms[found[1]].add(found[0])
+    # Namesakes keep their clubs.
+    alone = {form: name for name, own in forms.items() if len(own) == 1 for form in own}
+    return alone if len(leading & forms.keys()) > 2 else {}
 
 
 def _partners_in_words(pieces: set[str]) -> set[str]:

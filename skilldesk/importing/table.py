@@ -317,7 +317,7 @@ def _header_index(sheet: Sheet, choices: Choices) -> int | None:
         at: 0
         for at in candidates
         if first in candidates
-        and _filled(rows[at]) == _filled(rows[first])
+        and _filled(rows[at]) <= _filled(rows[first])
         and sum(map(_has_values, rows[first:at])) > 1
     }
     best = max(candidates, key=known.__getitem__, default=None)

@@ -168,11 +168,20 @@ def _unrecognised(sample: Sequence[str], fallback: str | None, sports: Sports) -
     fitting = [sport for sport in fitting if not isinstance(sport.notation, Frames)] or fitting
     if not fitting and fallback:
         return SPORTS[fallback]
+    offers = [Offer(sport.label, {"sport": sport.name}) for sport in fitting]
+    ask = f"Which sport has results such as “{sample[0]}”?"
+    if fitting and (1 - max(readable(sport, sample) for sport in fitting)) * len(sample) > 2.5:
+        # So many are no slips: the club has rules of its own.
+        offers += [
+            Offer(f"{one.label}, with its odd scores as they are", {**one.changes, "accept_scores": True})
+            for one in offers[:3]
+        ]
+        raise Question(Doubt.SPORT, f"{ask} Some fit no usual rules.", "sport", offers)
     raise Question(
         Doubt.SPORT,
-        f"Which sport has results such as “{sample[0]}”?",
+        ask,
         "sport",
-        [Offer(sport.label, {"sport": sport.name}) for sport in fitting],
+        offers,
         how=[Option("sport", OneOf(tuple(sport.name for sport in fitting)))]
         if fitting
         else [Option("sport", "NAME"), ", or ", Option("columns", {"result": "COLUMN"})],

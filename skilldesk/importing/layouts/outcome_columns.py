@@ -1,6 +1,7 @@
 """Which columns tell how a match of two sides ended."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import combinations
@@ -9,7 +10,7 @@ from skilldesk.domain.names import fold
 from skilldesk.importing.cells import NO, YES, Kind
 from skilldesk.importing.choices import Doubt, Offer, Question
 from skilldesk.importing.layouts.pair_columns import SIDE_ORDER, reversed_sides
-from skilldesk.importing.profile import OUTCOME_WORDS, OVERTIME, VERBS, Holds, status_named
+from skilldesk.importing.profile import HALVES, OUTCOME_WORDS, OVERTIME, VERBS, Holds, status_named
 from skilldesk.importing.recognition import Columns
 from skilldesk.sports import DRAW
 
@@ -240,17 +241,36 @@ def names_winner(columns: Columns, at: int) -> bool:
         return False
     if gives_initials(columns, at) or (columns.headings[at].says("winner") and side_codes(columns, at)):
         return True
+    sides = columns["side1"] + columns["side2"]
+    if _counts_goals(columns, at, words) and not columns.profile.repeats(at, sides):
+        return False
     hits = 0
-    for cell, *sides in zip(
-        *(samples[one] for one in (at, *columns["side1"], *columns["side2"])), strict=True
-    ):
+    for cell, *names in zip(*(samples[one] for one in (at, *sides)), strict=True):
         said = fold(beside_score(cell)[0]).removesuffix(".0")
         hits += said in words or any(
-            said and side and (_overlap(said, fold(side)) or abbreviates(side, cell)) for side in sides
+            said and side and (_overlap(said, fold(side)) or abbreviates(side, cell)) for side in names
         )
     heading = columns.headings[at]
     decided = [cell for cell in columns.cells(at) if fold(cell) in words or not _NO_WINNER.search(fold(cell))]
     return (heading.is_name and not heading.says("id")) or hits > 0.6 * len(decided)
+
+
+def _counts_goals(columns: Columns, at: int, words: dict[str, int]) -> bool:
+    """Goals are mostly 0, 1 and 2 too. But some are more, and the two sides' do not add up alike."""
+    profile, samples = columns.profile, columns.table.samples
+    if profile.holds(at) is not Holds.NUMBERS:
+        return False
+    marks = Counter(cell.removesuffix(".0") for cell in samples[at] if cell)
+    own = columns.headings[at]
+    others = columns.free(lambda one: one.topics == own.topics and bool(one.side or one.numbers))
+    for other in profile.holding(others if own.topics and (own.side or own.numbers) else (), Holds.NUMBERS):
+        pairs = {frozenset(pair) for pair in zip(samples[at], samples[other], strict=True) if all(pair)}
+        if other != at and len(pairs) > 3 and not marks.keys() <= {"0", "1", *HALVES}:
+            return True
+    return (
+        len(marks) > 3
+        and sum(count for mark, count in marks.items() if mark not in words) * 20 > marks.total()
+    )
 
 
 def side_codes(columns: Columns, at: int) -> list[int]:

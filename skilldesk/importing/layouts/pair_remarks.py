@@ -38,14 +38,19 @@ def with_remarks_read(rows: Rows, judge: Judge, results: list[str]) -> list[str]
     for word, scores in remarked.items():
         if meaning := meanings.get(fold(word)):
             mended |= {one[0]: one[1] if meaning == "played" else f"{one[1]} {meaning}" for one in scores}
-        elif len(word) < 5 and len(scores) > 3 and all(abs(int(one[2]) - int(one[3])) == 1 for one in scores):
-            # A mark that only ever follows a lead of one is for sudden death.
+        elif len(word) < 5 and _follow_overtime(scores):
             mended |= {one[0]: f"{one[1]} OT" for one in scores}
         else:
             unknown |= dict.fromkeys((one[0] for one in scores), word)
     if unknown and "winner" not in rows.columns:
         _ask(rows, results, unknown)
     return [mended.get(text, text) for text in results] if mended else results
+
+
+def _follow_overtime(scores: list[re.Match[str]]) -> bool:
+    """A mark that never follows a draw, and mostly a lead of one, is for further play."""
+    leads = [abs(int(one[2]) - int(one[3])) for one in scores]
+    return len(leads) > 3 and set(leads) <= {1, 2} and leads.count(1) * 2 >= len(leads)
 
 
 def _ask(rows: Rows, results: list[str], unknown: dict[str, str]) -> None:

@@ -8,14 +8,14 @@ from statistics import median
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
-from skilldesk.domain.results import Status
+from skilldesk.domain.results import Rules, Status
 from skilldesk.domain.words import counted, listed
 from skilldesk.importing.cells import NO, YES, is_blank
 from skilldesk.importing.choices import Doubt, Offer, Question
 from skilldesk.importing.profile import HALVES, OUTCOME_WORDS, Holds, status_named
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.verdicts import Judge, sample_of
-from skilldesk.sports import DRAW
+from skilldesk.sports import DRAW, SPORTS
 
 _TO_COME = re.compile(r"scheduled|not started|ns|upcoming|timed|fixture|live|in progress|open")
 _PLAYED = re.compile(
@@ -206,11 +206,9 @@ def with_placeholders(
     if rows.exact or "winner" in rows.columns or "0-0" not in results or rows.choices.unscored == "played":
         return statuses
     nil = [index for index, text in enumerate(results) if text == "0-0" and _has_sides(sides[index])]
-    if (
-        not nil
-        or any(statuses[index] for index in nil)
-        or not (rows.choices.unscored or _are_odd(rows, results, nil))
-    ):
+    judge = Judge(SPORTS["other"], Rules(), accept=False)
+    explained = any(_is_understood(judge, word) for word in {statuses[index] for index in nil} - {""})
+    if not nil or explained or not _are_odd(rows, results, nil):
         return statuses
     marked = sorted({*_marked_alike(rows, nil), *_at_an_end(nil, len(results))}) or nil
     if not rows.choices.unscored:
@@ -238,8 +236,8 @@ def _at_an_end(nil: list[int], count: int) -> list[int]:
 def _marked_alike(rows: Rows, nil: list[int]) -> list[int]:
     """Those that have a word which no other row has, in a column of few words."""
     columns = rows.columns
-    for at in columns.profile.holding(columns.free()[:60], Holds.TEXT, Holds.FLAGS):
-        if len(columns.profile.names(at)) < 6:
+    for at in columns.profile.holding(columns["status"] + columns.free()[:60], Holds.TEXT, Holds.FLAGS):
+        if len(columns.profile.names(at)) < 6 and len(rows.table.rows) - len(nil) > 4:
             cells = rows.table.column(at)
             counts, every = Counter(cells[index] for index in nil), Counter(cells)
             own = {word for word, count in counts.items() if count == every[word] > 2}
