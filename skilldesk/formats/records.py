@@ -107,10 +107,12 @@ def _rows(value: Any, path: tuple[str, ...], above: Cells) -> Iterator[tuple[tup
     label = re.sub(r"(?:(?<=ch)e)?s$", "", path[-1]) if path else "event"
     holders = _holders([record for _, record in records])
     keys = {key for key, _ in records}
-    for key, record in records:
+    alike = _lack_keys([record for _, record in records], holders) and not any(keys)
+    for number, (key, record) in enumerate(records, 1):
         cells = (
             {"round" if len(keys) < len(records) else "id": key} if key and key not in record.values() else {}
         )
+        cells |= {"game no": str(number)} if alike else {}
         for name, inner in record.items():
             if name not in holders:
                 cells |= _cells(label if holders and name in _NAMING else name, inner)
@@ -119,6 +121,16 @@ def _rows(value: Any, path: tuple[str, ...], above: Cells) -> Iterator[tuple[tup
         if not holders:
             own = {title: cell for title, cell in above.items() if title not in cells}
             yield path, own | cells
+
+
+def _lack_keys(records: list[Record], holders: list[str]) -> bool:
+    """Whether games that each list their entrants say nothing that tells them apart."""
+    inner = [one for record in records[:50] for name in holders for _, one in _records_in(record.get(name))]
+    if not inner or _names_sides(inner) or _share_names(inner):
+        return False
+    return len({str([one for key, one in record.items() if key not in holders]) for record in records}) < len(
+        records
+    )
 
 
 def _of_all(holder: Record, path: tuple[str, ...]) -> Cells:
@@ -213,7 +225,8 @@ def _text(value: Any) -> str:
     if isinstance(value, list):
         texts = list(map(_text, value))
         if any(isinstance(one, list) for one in value):
-            return " ".join(texts)
+            scored = all(re.fullmatch(r".+ / -?[\d.]+", text) for text in texts)
+            return ", ".join(text.replace(" / ", " ") for text in texts) if scored else " ".join(texts)
         if re.fullmatch(r"(?:19|20)\d\d-\d\d?-\d\d?", date := "-".join(texts)):
             return date
         if all(re.fullmatch(r"[\d.]*", text) for text in texts):

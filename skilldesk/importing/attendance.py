@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from skilldesk.formats.sheet import Row
-from skilldesk.importing.cells import is_blank
+from skilldesk.importing.cells import Kind, is_blank, share
 from skilldesk.importing.headers import heading
 
 _FEWEST = 4
 _TICKS = {"x", "1", "y", "yes", "✓", "✔"}
-_NO_TEAMS = {"w", "l", "+", "0", "-1", "d", "y", "n", "yes", "no", "true", "false", "win", "loss"}
+_NO_TEAMS = {"w", "l", "+", "0", "-1", "d", "y", "n", "yes", "no", "true", "false"}
 
 
 def marked_columns(header: Row, samples: Sequence[Row]) -> tuple[list[int], list[str]]:
@@ -19,6 +19,8 @@ def marked_columns(header: Row, samples: Sequence[Row]) -> tuple[list[int], list
         for at, cells in enumerate(samples[:500])
         if header[at] and not heading(header[at]).numbers and not heading(header[at]).says("winner", "result")
     }
+    if present := _named_as_winners(header, samples, marks):
+        return present, []
     found = [at for at, held in marks.items() if 0 < len(held) < 3 and heading(header[at]).unknown]
     said = max(
         (marks[at] for at in found), key=lambda one: sum(marks[at] <= one for at in found), default=set()
@@ -31,15 +33,37 @@ def marked_columns(header: Row, samples: Sequence[Row]) -> tuple[list[int], list
     return (found, sorted(said)) if fits and enough else ([], [])
 
 
+def _named_as_winners(header: Row, samples: Sequence[Row], marks: dict[int, set[str]]) -> list[int]:
+    """Columns of words, such as the faction played, whose headings another column gives as winners."""
+    told = [at for at, text in enumerate(header[:500]) if heading(text).senses == {"winner"}]
+    winners = {cell for at in told[:1] for cell in samples[at] if cell}
+    if len(winners) < 3 or len(winners.intersection(header)) < 0.8 * len(winners):
+        return []
+    worded = [at for at, held in marks.items() if share(held, Kind.TEXT) > 0.9]
+    first, last = (end(at for at, text in enumerate(header) if text in winners) for end in (min, max))
+    found = [at for at in worded if first <= at <= last or marks[at] & marks.get(first, set())]
+    return (
+        found if len(found) >= len(winners.intersection(header)) and marks.get(first, set()) - _TICKS else []
+    )
+
+
 def gathered_names(
     header: Row, found: list[int], marks: list[str]
 ) -> Iterator[tuple[str, Callable[[Row], str]]]:
     """The heading of each further column, and how a row gives its cell."""
 
     def names(mark: str, joint: str, row: Row) -> str:
-        return joint.join(header[at] for at in found if row[at].lower() == mark)
+        return joint.join(
+            header[at] for at in found if (row[at].lower() == mark if mark else not is_blank(row[at]))
+        )
 
-    if len(marks) == 1:
-        yield "Players", partial(names, marks[0], "; ")
+    told = any(heading(text).says("winner", "result", "score", "goals", "points") for text in header)
+    if len(marks) < 2:
+        yield "Players", partial(names, "".join(marks), "; ")
+    elif not told:
+        # The marks may be words for won and lost, so no heading says what they are.
+        yield from zip(
+            ("Former lot", "Latter lot"), (partial(names, mark, " / ") for mark in marks), strict=True
+        )
     else:
         yield from (("Team " * (len(mark) < 2) + mark.title(), partial(names, mark, " / ")) for mark in marks)

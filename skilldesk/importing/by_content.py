@@ -310,6 +310,10 @@ def _under_names(columns: Columns) -> Iterator[Proposal]:
         if likely or not profile.holding(columns.free(), Holds.TEXT)[1:]:
             penalty = Penalty("players in headings", 2 if likely else 4, doubt)
             yield Proposal("orders", (BY_CONTENT, penalty), {"score": found, "player": []})
+            # A figure that every game has, such as its length, may stand beside those who miss some.
+            if len(found) > len(missing := [at for at in found if at in gapped]) > 2:
+                penalty = replace(penalty, weight=penalty.weight + 0.5)
+                yield Proposal("orders", (BY_CONTENT, penalty), {"score": missing, "player": []})
 
 
 def _two_rows(columns: Columns) -> Iterator[Proposal]:

@@ -41,6 +41,12 @@ _SCORE = re.compile(
 _DAY_NAME = re.compile(r"(?<=[\d日일]) ?[(（][^\W\d]{1,3}[)）](?= \d\d?:|$)")
 _CTIME = re.compile(r"^\w{3} (\w{3}) +(\d\d?) (\d\d:\d\d:\d\d) (?:[-+\w]{3,5} )?(\d{4})$")
 _EASTERN_DATE = re.compile(r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
+_ORDINAL = re.compile(r"#(\d{1,4})|(\d{1,4}) ?(?:st|nd|rd|th|[ºª°位着名위등]|(?:/|of )\d{1,4})")
+_PLACE_WORDS = {
+    word: place
+    for words in ("🥇 🥈 🥉", "gold silver bronze", "first second third fourth fifth sixth seventh eighth")
+    for place, word in enumerate(words.split(), 1)
+}
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[.,]\d{3})+")
 _SIGNS = str.maketrans({"−": "-"} | dict.fromkeys(" '%$€£()+*"))
 
@@ -85,6 +91,12 @@ def share(cells: Iterable[str], *kinds: Kind) -> float:
     """The share of the filled cells that are of these kinds."""
     counts = Counter(map(kind_of, cells))
     return sum(counts[kind] for kind in kinds) / (counts.total() - counts[Kind.BLANK] or 1)
+
+
+def ordinal_in(text: str) -> int | None:
+    """The place in `2nd`, `#2`, `2位`, `2/5`, `second` or a silver medal."""
+    found = _ORDINAL.fullmatch(text.lower())
+    return int(found[1] or found[2]) if found else _PLACE_WORDS.get(text.lower())
 
 
 def flag_in(text: str, field: str = "") -> bool | None:

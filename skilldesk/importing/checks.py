@@ -142,7 +142,8 @@ def spare_names(columns: Columns) -> list[int]:
     return [
         at
         for at in profile.holding(columns.free() if named else (), Holds.TEXT)
-        if not columns.headings[at].says("official", "ground", "notes", "event", "name part")
+        if not columns.headings[at].says("official", "ground", "notes", "event")
+        and not (columns.headings[at].says("name part") and len(columns["player"]) < 3)
         and profile.shares_names(at, named)
         and not (profile.is_constant(at) and len(columns.table.rows) > 30)
         and not profile.repeats(at, named)

@@ -1,5 +1,6 @@
 """Cells that hold several things, such as `Ann 3-1 Bob`. Each part becomes a further column."""
 
+import html
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -16,19 +17,22 @@ _NAME = r"(.*?[^\W\d].*?)"
 _VISIT = re.compile(r"(.*?) @ (.*)")
 _MEETING = re.compile(rf"{_NAME} \(?(\d{{1,3}} ?[-–:x] ?\d{{1,3}})\)? ([^\W\d].*)")
 _SCORED = re.compile(r"([^\W\d][^\d,;]*?)(?: ?[:=] ?| ?\(| - | )(\d{1,3})\)?")
-_MARKUP = re.compile(r"\*\*([^*\n]{1,80})\*\*|\[([^][\n]{1,80})\]\([^()\s]*[./#][^()\s]*\)")
-"""Markdown's bold type and links."""
+_MARKUP = re.compile(
+    r"\*\*([^*\n]{1,80})\*\*|\[([^][\n]{1,80})\]\([^()\s]*[./#][^()\s]*\)"
+    r"|</?(?:b|i|em|strong|span|a|br|sup|small)\b[^<>]{0,200}>|&#?\w{2,8};"
+)
+"""Markdown's bold type and links, and the HTML that it allows."""
 _MOST_COLUMNS = 60
 _LONGEST = 200
 
 
-def parts_of_cells(header: Row, samples: Sequence[Row]) -> Iterator[Part]:
+def parts_of_cells(header: Row, samples: Sequence[Row], markdown: bool) -> Iterator[Part]:
     starred = [at for at, cells in enumerate(samples[:_MOST_COLUMNS]) if _are_starred(cells)]
     if len(starred) == 2 and _lacks_results(header[:_MOST_COLUMNS], samples[:_MOST_COLUMNS]):
         yield "Starred", lambda text: "yes" if text.endswith("*") else "no", starred[0]
         yield from ((None, lambda text: text.strip("* "), at) for at in starred)
     samples = list(samples[:_MOST_COLUMNS])
-    for at in [at for at, cells in enumerate(samples) if _MARKUP.search("\n".join(cells))]:
+    for at in [at for at, cells in enumerate(samples) if markdown and _MARKUP.search("\n".join(cells))]:
         yield None, _without_markup, at
         samples[at] = tuple(map(_without_markup, samples[at]))
     meanings = list(map(heading, header[:_MOST_COLUMNS]))
@@ -41,7 +45,11 @@ def parts_of_cells(header: Row, samples: Sequence[Row]) -> Iterator[Part]:
             yield from _parts(_MEETING, at, "Side 1", "Result", "Side 2")
             return
     scored = [at for at, one in enumerate(meanings) if not one.topics and _are_scored(samples[at])]
-    if len(scored) == 2 and _lacks_results(header[:_MOST_COLUMNS], samples[:_MOST_COLUMNS]):
+    if len(scored) > 2 and _lacks_results(header[:_MOST_COLUMNS], samples):
+        for seat, at in enumerate(scored, 1):
+            yield f"Score {seat}", partial(_part, _SCORED, 2), at
+            yield None, partial(_part, _SCORED, 1), at
+    elif len(scored) == 2 and _lacks_results(header[:_MOST_COLUMNS], samples[:_MOST_COLUMNS]):
         # The numbers may as well be seedings, so their headings leave it to a question.
         for at, title in zip(scored, ("Former figure", "Latter figure"), strict=True):
             yield title, partial(_part, _SCORED, 2), at
@@ -49,7 +57,12 @@ def parts_of_cells(header: Row, samples: Sequence[Row]) -> Iterator[Part]:
 
 
 def _without_markup(text: str) -> str:
-    return _MARKUP.sub(lambda found: _without_markup(found[1] or found[2]), text)
+    def plain(found: re.Match[str]) -> str:
+        if inner := found[1] or found[2]:
+            return _without_markup(inner)
+        return html.unescape(found[0]) if found[0][0] == "&" else " " * found[0].startswith("<br")
+
+    return " ".join(_MARKUP.sub(plain, text).split())
 
 
 def _lacks_results(header: Row, samples: Sequence[Row]) -> bool:
@@ -74,7 +87,7 @@ def _are_starred(cells: Row) -> bool:
 
 def _are_scored(cells: Row) -> bool:
     """Several names, each with a number after it, unlike `Team 1`, or a club's `Owls 1` and `Owls 2`."""
-    if not _fit(_SCORED, cells) or share(cells, Kind.TEXT) < 0.9:
+    if not _fit(_SCORED, tuple(filter(None, cells))) or share(cells, Kind.TEXT) < 0.9:
         return False
     found = {one.groups() for cell in cells if not is_blank(cell) and (one := _match(_SCORED, cell))}
     marked = all(re.search(r"[(:=]| - ", cell) for cell in cells[:20] if cell)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, permutations
 
-from skilldesk.importing.cells import Kind
+from skilldesk.importing.cells import Kind, ordinal_in
 from skilldesk.importing.layouts.entrants import recognise_player
 from skilldesk.importing.layouts.races import holds_places
 from skilldesk.importing.outcome_words import unknown_outcomes
@@ -94,6 +94,9 @@ def _measures(columns: Columns, listed: Proposal, numbers: list[int], once: bool
     for at in profile.holding(told.free(lambda one: one.says("winner")), Holds.TEXT)[:1]:
         if profile.shares_names(at, player) and not varies(at):
             yield listed.amended(Penalty("winners", -MARGIN), {"place": [at], "score": []})
+    worded = [at for at in profile.holding(told.free()[:40], Holds.TEXT) if ordinal_in(columns.cells(at)[0])]
+    for at in list(filter(varies, worded))[:1]:
+        yield listed.amended(Penalty("places", -1), {"place": [at]})
     for at in _totals(columns, numbers)[:1]:
         yield listed.amended(Penalty("total", -MARGIN), {"score": [at], "place": []})
     yield from (listed.amended(Penalty("gains", -MARGIN), given) for given in _gains(columns, games, numbers))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from skilldesk.importing.layouts.lists import entries_in, names_in, scores_for
+from skilldesk.importing.layouts.lists import entries_in, names_in, scores_for, with_commas
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import BY_CONTENT, Penalty, Proposal
 from skilldesk.importing.recognition import Columns
@@ -12,13 +12,13 @@ def lists_by_content(columns: Columns) -> Iterator[Proposal]:
     """Names that recur, several to a cell. The fewer such columns there are, the likelier each is."""
     profile, free = columns.profile, columns.free()[:60]
     texts = profile.holding(free, Holds.TEXT)
-    lists = {at: list(map(_listed, columns.cells(at))) for at in texts if profile.is_filled(at)}
+    lists = {at: list(map(_listed, with_commas(columns.cells(at)))) for at in texts if profile.is_filled(at)}
     lists = {at: found for at, found in lists.items() if sum(map(len, found)) > 2 * len(found)}
     scored = {at: [other for other in free if other != at and _scores(columns, at, other)] for at in lists}
     lists = {at: found for at, found in lists.items() if not any(at in one for one in scored.values())}
     for at, found in lists.items():
         names = {name for one in found for name in one}
-        if len(names) > 0.7 * sum(map(len, found)):
+        if len(names) > 0.7 * sum(map(len, found)) and not scored[at]:
             continue
         doubt = f"{columns.titles([at])} may list the players of each game."
         listed = Proposal("lists", (BY_CONTENT, Penalty("listed", 1 + len(lists), doubt)), {"player": [at]})
@@ -40,4 +40,5 @@ def _listed(cell: str) -> list[str]:
 
 def _scores(columns: Columns, names: int, at: int) -> bool:
     rows = columns.table.rows[:60]
-    return sum(bool(scores_for(names_in(row[names]), row[at])) for row in rows) * 2 > len(rows)
+    lists = map(names_in, with_commas([row[names] for row in rows]))
+    return sum(map(bool, map(scores_for, lists, (row[at] for row in rows)))) * 2 > len(rows)

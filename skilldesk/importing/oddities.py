@@ -43,6 +43,13 @@ def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Pena
         yield Penalty(FAR_FETCHED, MARGIN + 2, f"{columns.titles(named)} seem to be of one side.")
     if len(named) > 2 and len(columns["score1"]) == 1 and all(_has_own_score(columns, at) for at in named):
         yield Penalty("a score each", MARGIN + 2, f"Each of {columns.titles(named)} has a score.")
+    played = [one.result.finishes for one in reading.matches if one.result.status is Status.PLAYED]
+    if (
+        len(played) > 1
+        and reading.layout.name == "entrants"
+        and all(end.place == 1 for one in played for end in one)
+    ):
+        yield Penalty(FAR_FETCHED, MARGIN + 2, "Every match would be a draw.")
     if _in_twos(columns):
         yield Penalty(FAR_FETCHED, MARGIN + 2, "Each match may have a row for each side.")
     if len(columns["loser"]) == 1 and _one_against_many(reading):

@@ -25,6 +25,8 @@ def lists_only_opponents(columns: Columns) -> bool:
     others = [
         at for pool in profile.pools if set(pool) & set(opponents) for at in pool if at not in opponents
     ]
+    if any(columns.headings[at].says("winner") for at in others) and len(opponents) > 1:
+        return False
     return len({*others, *profile.holding(own, Holds.TEXT)}) < len(opponents) and "side1" not in columns
 
 

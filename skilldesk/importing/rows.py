@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 from typing import Any, TypeVar
 
 from skilldesk.domain.dates import DateOrder
@@ -114,7 +114,7 @@ class Rows:
         filled = [cell for cell in cells if cell]
         if cells[0] not in DITTOS and len(filled) == len(cells) and not DITTOS.isdisjoint(filled):
             return not self.exact
-        repeated = sum(map(str.__eq__, filled, filled[1:]))
+        repeated = sum(one == other != "" for one, other in pairwise(cells))
         if not cells[0] or len(filled) > 0.8 * len(cells) or repeated > len(filled) / 5:
             return False
         raise Question(

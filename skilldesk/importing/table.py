@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -9,24 +10,30 @@ from functools import cache, cached_property
 from operator import itemgetter
 
 from skilldesk.domain.errors import InputError
-from skilldesk.domain.names import fold, tidy
+from skilldesk.domain.names import fold
 from skilldesk.domain.words import listed
 from skilldesk.formats.sheet import Row, Sheet, check_cells
 from skilldesk.importing.attendance import gathered_names, marked_columns
 from skilldesk.importing.cells import Kind, kind_of, share
 from skilldesk.importing.choices import Choices
 from skilldesk.importing.compounds import parts_of_cells
-from skilldesk.importing.headers import heading, tables_abreast
+from skilldesk.importing.header_row import (
+    RULER,
+    first_full,
+    header_at,
+    header_index,
+    is_ruler,
+    padded,
+    repeats_but_first,
+)
+from skilldesk.importing.headers import heading
 from skilldesk.importing.reshaping import ROUND, end_of_stacked, realigned, with_one_separator
 from skilldesk.importing.text_logs import as_table
 
 DITTOS = frozenset(('"', '""', "''", "〃", "”", "“", "ditto", "Ditto"))
 
-_TOP = 40
-_SURE = ({"score"}, {"result"}, {"date"}, {"winner"}, {"loser"})
 _SAMPLE = 400
 _OPEN_ENDS = (" &", " +", " /")
-_RULER = re.compile(r"[-=_+|:*~─━═┼ ]*")
 _REMARK = re.compile(r"#|```|//|sep=|[^\W\d][\w ]*: |\(\d+ rows?\)")
 TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|summe|gesamt|totale?|totaal|average|mean):?", re.I)
 
@@ -88,9 +95,9 @@ class FileTable:
 def table_in(sheet: Sheet, choices: Choices) -> FileTable:
     if not sheet.header and not choices.separator:
         sheet = (choices.header_row is None and as_table(sheet)) or realigned(with_one_separator(sheet))
-    at = None if sheet.header else _header_index(sheet, choices)
-    header = sheet.header or (() if at is None else _header(sheet.rows, at))
-    start = at + 1 if at is not None else 0 if sheet.header else _first_full(sheet.rows)
+    at = None if sheet.header else header_index(sheet, choices)
+    header = sheet.header or (() if at is None else header_at(sheet.rows, at))
+    start = at + 1 if at is not None else 0 if sheet.header else first_full(sheet.rows)
     widths = Counter(map(len, sheet.rows[start:]))
     ragged = len(widths) > 1 or any("lost" in row for row in sheet.rows[:_SAMPLE])
     unsplit = widths.keys() == {1} and re.search(r"\w \d+ ?[-–:] ?\d", sheet.rows[-1][0])
@@ -104,7 +111,7 @@ def table_in(sheet: Sheet, choices: Choices) -> FileTable:
         # Games have more players or fewer.
         width = max([width, *(one for one, count in widths.items() if count > max(2, widths.total() / 10))])
     check_cells(widths.total() * width, sum(length * count for length, count in widths.items()))
-    table = FileTable(_padded(header, width), 0 if at is None else sheet.lines[at], [], [], sheet)
+    table = FileTable(padded(header, width), 0 if at is None else sheet.lines[at], [], [], sheet)
     end = len(sheet.rows) if at is None else end_of_stacked(sheet, at, choices.header_row is not None)
     _fill(table, range(start, end), () if at is None else sheet.rows[at], choices)
     if not table.rows and not sheet.complete:
@@ -115,7 +122,9 @@ def table_in(sheet: Sheet, choices: Choices) -> FileTable:
         table = _with_sections(_unwrapped(table))
     if header and choices.layout in (None, "pairs", "lists"):
         table = _with_attendance(table)
-    for title, part_of, at in () if sheet.header else parts_of_cells(table.header, table.samples):
+    for title, part_of, at in (
+        () if sheet.header else parts_of_cells(table.header, table.samples, sheet.separator == "bar")
+    ):
         cells = list(map(cache(part_of), table.column(at)))
         table = _with_column(table, title, cells) if title else _with_cells(table, at, cells)
     named = [one for one in map(heading, header) if one.is_name and not one.says("opponent")]
@@ -154,6 +163,7 @@ def _with_attendance(table: FileTable) -> FileTable:
 
 def _with_sections(table: FileTable) -> FileTable:
     """A date or a round alone in its row heads the rows below. A sentence at the foot is a remark."""
+    titles: dict[int, str] = {}
     blanks, said = len(table.header) - 1, {sense for text in table.header for sense in heading(text).senses}
     lone = {at: "".join(row) for at, row in enumerate(table.rows) if row.count("") == blanks > 1}
     last = len(table.rows) - 1
@@ -162,17 +172,34 @@ def _with_sections(table: FileTable) -> FileTable:
     dividers = {at: row[0] for at, row in enumerate(table.rows) if row[0] == row[-1] and _is_divider(row)}
     lone |= dividers
     dropped |= dividers.keys()
+    # Markdown's headings were passed over, and the first section's stands above the header.
+    sheet, skipped = table.sheet, set(table.skipped)
+    above = sheet.lines.index(table.header_row) - 1
+    for index in [above] * (above >= 0) + [
+        at for at, line in enumerate(sheet.lines if skipped else ()) if line in skipped
+    ]:
+        if len(filled := list(filter(None, sheet.rows[index]))) == 1 and (index != above or lone or skipped):
+            titles[bisect(table.lines, sheet.lines[index])] = filled[0].strip("#* ")
+    counted = _counted_labels(table, lone)
     tests: dict[str, Callable[[str], object]] = {
         "Date": lambda text: kind_of(text) is Kind.DATE,
-        "Round": ROUND.fullmatch,
+        "Round": lambda text: ROUND.fullmatch(text) or text in counted,
     }
     for title, test in tests.items():
         heads = {at: part for at, text in lone.items() for part in _section_parts(text) if test(part)}
-        if title.lower() not in said and heads:
-            cells = [heads.get(at, "") for at in range(last + 1)]
+        titled = {at: part for at, text in titles.items() for part in _section_parts(text) if test(part)}
+        if title.lower() not in said and (heads or titled.keys() - {0}):
+            cells = [heads.get(at) or titled.get(at, "") for at in range(last + 1)]
             table = _with_column(table, title, filled_down(cells))
             dropped |= heads.keys()
     return table if len(dropped) > last else _without(table, dropped, skipped=True)
+
+
+def _counted_labels(table: FileTable, lone: dict[int, str]) -> set[str]:
+    """`Partij 1` and `Partij 2`, in whatever language, if their word begins no full row."""
+    stems = {text: found[1] for text in lone.values() if (found := re.fullmatch(r"([^\W\d]+) \d\d?", text))}
+    begun = {row[0].partition(" ")[0] for at, row in enumerate(table.rows if stems else ()) if at not in lone}
+    return {text for text, stem in stems.items() if stem not in begun and lone.get(0, "").startswith(stem)}
 
 
 def _is_divider(row: Row) -> bool:
@@ -210,7 +237,9 @@ def _section_parts(text: str) -> list[str]:
     """`Round 1 - 14 Sep 2024` is a round and a date."""
     found = ROUND.match(text)
     rest = text[found.end() :].strip(" -–—,:()") if found else ""
-    return [found[0], rest] if found and kind_of(rest) is Kind.DATE else [text]
+    if found and kind_of(rest) is Kind.DATE:
+        return [found[0], rest]
+    return [text, *(word for word in text.split()[:9] if kind_of(word) is Kind.DATE)]
 
 
 def _fill(table: FileTable, indexes: range, header: Row, choices: Choices) -> None:
@@ -223,18 +252,18 @@ def _fill(table: FileTable, indexes: range, header: Row, choices: Choices) -> No
 
     @cache
     def suspect(first: str) -> bool:
-        patterns = _RULER.fullmatch(first) or _REMARK.match(first) or TOTAL.fullmatch(first)
+        patterns = RULER.fullmatch(first) or _REMARK.match(first) or TOTAL.fullmatch(first)
         return not sheet.header and (bool(patterns) or [fold(first)] == header_words[:1])
 
     for index in indexes:
         row, line = sheet.rows[index], sheet.lines[index]
         if line in mends:
-            row = tuple(mends[line].get(at, cell) for at, cell in enumerate(_padded(row, width)))
-        elif _repeats_but_first(row, header):
+            row = tuple(mends[line].get(at, cell) for at, cell in enumerate(padded(row, width)))
+        elif repeats_but_first(row, header):
             continue
         elif suspect(row[0] or next(filter(None, row), "")):
             filled = [cell for cell in row if cell]
-            if _is_ruler(row) or [fold(cell) for cell in filled] == header_words:
+            if is_ruler(row) or [fold(cell) for cell in filled] == header_words:
                 continue
             if len(filled) > 2 and sorted(map(fold, filled)) == sorted(header_words):
                 raise InputError(f"Row {line:,} repeats the header in another order. Split the file there.")
@@ -248,174 +277,11 @@ def _fill(table: FileTable, indexes: range, header: Row, choices: Choices) -> No
                 f"The row has {len(row)} cells, but the table has {width} columns. "
                 "A name may hold the separator."
             )
-        table.rows.append(row if len(row) == width else _padded(row, width))
+        table.rows.append(row if len(row) == width else padded(row, width))
         table.lines.append(line)
-
-
-def _repeats_but_first(row: Row, header: Row) -> bool:
-    """A pasted table brings its header along, beside a first column that was added by hand."""
-    return len(header) > 3 and row[1:] == header[1:]
-
-
-def _padded(row: Row, width: int) -> Row:
-    return row[:width] + ("",) * (width - len(row))
-
-
-def _is_ruler(row: Row) -> bool:
-    return bool(_RULER.fullmatch("".join(row)))
 
 
 def _is_aside(filled: list[str]) -> bool:
     if TOTAL.fullmatch(filled[0]):
         return not share(filled[1:], Kind.TEXT)
     return len(filled) == 1 and bool(_REMARK.match(filled[0]))
-
-
-def _filled(row: Row) -> int:
-    return 0 if _is_ruler(row) or row[0].startswith("# ") else len(row) - row.count("")
-
-
-def _first_full(rows: list[Row]) -> int:
-    """Where the titles end."""
-    counts = [_filled(row) for row in rows[:_TOP]]
-    return next((at for at, count in enumerate(counts) if count > 1 and count >= max(counts) / 2), 0)
-
-
-def _header_index(sheet: Sheet, choices: Choices) -> int | None:
-    rows = sheet.rows[:_TOP]
-    if choices.header_row is not None:
-        if choices.header_row and choices.header_row not in sheet.lines:
-            raise InputError(f"Row {choices.header_row} is empty, so it is no header.", field="header_row")
-        return sheet.lines.index(choices.header_row) if choices.header_row else None
-    named = {
-        fold(one)
-        for given in choices.columns.values()
-        for one in given
-        if not str(one).isdecimal() and isinstance(one, str)
-    }
-    first = _first_full(rows)
-    candidates = [at for at, row in enumerate(rows[: first + 8]) if _filled(row) > 1 and _has_labels(row)]
-    known = {at: sum(_is_heading(cell) + 9 * (fold(cell) in named) for cell in rows[at]) for at in candidates}
-    # Marks such as W and L12 are headings only at the very top.
-    known |= {
-        at: 0
-        for at in candidates
-        if at > first and all(len(cell.rstrip("0123456789 ")) < 2 for cell in rows[at] if _is_heading(cell))
-    }
-    known |= {
-        at: 2
-        for at in candidates
-        if at == first
-        and known[at] == 1
-        and (
-            any(len(cell) > 3 and heading(cell).senses in _SURE for cell in rows[at])
-            or _is_quoted_below(sheet.rows, at)
-        )
-    }
-    # Labels as many as those at the top, and below rows of values, head a second table and not the only one.
-    known |= {
-        at: 0
-        for at in candidates
-        if first in candidates
-        and _filled(rows[at]) <= _filled(rows[first])
-        and sum(map(_has_values, rows[first:at])) > 1
-    }
-    best = max(candidates, key=known.__getitem__, default=None)
-    if best is not None and known[best] > 1 and not _recurs(sheet.rows, best):
-        return best
-    # Unknown words head a table if they stand over numbers or dates, or never appear among names that recur.
-    leading = [at for at in candidates if at >= first and not any(map(_has_values, rows[first:at]))]
-    over_values = [at for at in leading if _stands_out(sheet.rows, at) and not _recurs(sheet.rows, at)]
-    return max(over_values, key=lambda at: _filled(rows[at]), default=None)
-
-
-def _is_heading(cell: str) -> bool:
-    meaning = heading(cell)
-    return bool(meaning.senses) and not meaning.unknown and kind_of(cell) is Kind.TEXT
-
-
-def _has_values(row: Row) -> bool:
-    return _filled(row) > 1 and not _has_labels(row)
-
-
-def _has_labels(row: Row) -> bool:
-    """Whether every cell is a word, or one of the numbers 1, 2, 3… that head a crosstable."""
-    values = [cell for cell in row if kind_of(cell) in (Kind.NUMBER, Kind.DATE, Kind.SCORE)]
-    numbered = len(values) > 2 and values == [str(number + 1) for number in range(len(values))]
-    dated = len(row) > 2 and _is_heading(row[0]) and heading(row[0]).says("date")
-    named = heading(row[0]) in (heading("name"), heading("player"))
-    return not values or numbered or dated or named or len(values) < sum(map(_is_heading, row)) / 2
-
-
-def _below(rows: list[Row], at: int) -> list[Row]:
-    """The columns under a row, without its repeats."""
-    lowered = sorted(map(str.lower, rows[at]))
-    later = [
-        row
-        for row in rows[at + 1 : at + _SAMPLE]
-        if sorted(map(str.lower, row)) != lowered and not _repeats_but_first(row, rows[at])
-    ]
-    return list(zip(*(_padded(row, len(rows[at])) for row in later), strict=True))
-
-
-def _is_quoted_below(rows: list[Row], at: int) -> bool:
-    """Whether a column holds nothing but two of the row's other cells, as one that names the winner may."""
-    columns = zip(rows[at], map(set, _below(rows, at)), strict=False)
-    return any(len(said) == 2 and said <= set(rows[at]) - {cell, ""} for cell, said in columns)
-
-
-def _recurs(rows: list[Row], at: int) -> bool:
-    columns = zip(rows[at], _below(rows, at), strict=False)
-    return (
-        sum(cell in column for cell, column in columns if kind_of(cell) is Kind.TEXT) > _filled(rows[at]) / 3
-    )
-
-
-def _stands_out(rows: list[Row], at: int) -> bool:
-    columns = _below(rows, at)
-    if len(rows[at]) > 3 and any(
-        set(rows[at][-len(one) :]) == set(one) for one in columns[:1] if len(one) > 2
-    ):
-        return True  # The names of a crosstable.
-    stems = Counter(
-        stem for cell in set(rows[at]) if (stem := re.sub(r"\d", "", cell)) != cell and stem.strip(". ")
-    )
-    numbered = {cell for cell in rows[at] if stems[re.sub(r"\d", "", cell)] > 1}
-    if (
-        len(numbered) * 2 > len(rows[at])
-        and columns
-        and not any(
-            re.search(r"\d", cell) for column in columns for cell in column if kind_of(cell) is Kind.TEXT
-        )
-    ):
-        return True  # Numbered seats or places, over names that have no numbers.
-    pairs = zip(rows[at], columns, strict=False)
-    if any(cell and share(column, Kind.NUMBER, Kind.DATE, Kind.SCORE) > 0.6 for cell, column in pairs):
-        return True
-    if (
-        sum(
-            len(cell) > 1 and max(map(len, column)) == 1
-            for cell, column in zip(rows[at], columns, strict=False)
-        )
-        > 1
-    ):
-        return True
-    counts = Counter(cell for column in columns for cell in column)
-    repeating = counts.total() > 3 * len(counts) > 0
-    return repeating and not any(counts[cell] for cell in rows[at] if cell)
-
-
-def _header(rows: list[Row], at: int) -> Row:
-    """Headings that repeat are completed from the row above: `Home` over `Team` and `Score`."""
-    header = [tidy(cell) for cell in rows[at]]
-    if at and 1 < _filled(rows[at - 1]) < _filled(rows[at]) and not tables_abreast(header):
-        counts, group = Counter(header), ""
-        for index, above in enumerate(_padded(rows[at - 1], len(header))):
-            group = above or group
-            if (
-                counts[header[index]] > 1
-                or not header[index]
-                or heading(header[index]).senses in ({"home"}, {"second"})
-            ):
-                header[index] = tidy(f"{group if header[index] else above} {header[index]}")
-    return tuple(header)

@@ -64,6 +64,13 @@ def in_teams(columns: Columns, listed: Proposal, games: Games) -> Iterator[Propo
             yield teamed.amended(Penalty("winners", 0), {"place": [at], "score": scores[:1]})
         for rank, at in enumerate(scores[:2]):
             yield teamed.amended(Penalty("scores", 0.5 + rank), {"score": [at], "place": []})
+        both = [
+            at
+            for at in profile.holding(free, Holds.NUMBERS)
+            if all(len(_parted(one, [at])) == 1 for one in games)
+        ]
+        for pair in columns.twins(both)[:1]:
+            yield teamed.amended(Penalty("scores", 0.5), {"score": list(pair), "place": []})
         for at, meanings in unknown_outcomes(columns, shared if not worded else (), "they won"):
             for label, outcomes in meanings:
                 yield teamed.amended(

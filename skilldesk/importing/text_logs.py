@@ -23,8 +23,10 @@ _MOST = 0.8
 
 def as_table(sheet: Sheet) -> Sheet | None:
     """None for a sheet that is a table as it stands, or whose lines keep no form."""
-    if sheet.header or not 3 < len(sheet.rows) <= MOST_LINES or not _is_free_text(sheet):
+    if sheet.header or not 3 < len(sheet.rows) <= MOST_LINES:
         return None
+    if not _is_free_text(sheet):
+        return _of_labelled_cells(sheet)
     lines = [JOINTS[sheet.separator].join(row) for row in sheet.rows]
     if fields := _of_fields(sheet, lines):
         return fields
@@ -52,6 +54,8 @@ def _is_free_text(sheet: Sheet) -> bool:
     if sum(len(row) == 1 for row in rows) > _MOST * len(rows):
         return True
     if sheet.separator == "comma":
+        if sum(bool(_FIELD.fullmatch(row[0])) for row in rows) * 2 > len(rows) and not _is_even(sheet):
+            return True
         # The commas of a sentence part no cells.
         return sum(map(_is_sentence, rows)) > _MOST * len(rows)
     labels = all(kind_of(cell) is Kind.TEXT and cell[-1] != ":" for cell in rows[0]) and len(rows[0]) > 1
@@ -62,7 +66,7 @@ def _is_free_text(sheet: Sheet) -> bool:
 def _is_sentence(row: Row) -> bool:
     kinds = form_of(row[0], {"vs"}).kinds
     return (
-        bool(re.match("dt?n", kinds) or (kinds == "nn" and ": " in row[-1]))
+        bool(re.match("dt?n", kinds) or (" vs" in row[0] and ": " in row[-1]))
         and kind_of(row[0]) is not Kind.DATE
     )
 
@@ -88,7 +92,7 @@ def _of_fields(sheet: Sheet, lines: list[str]) -> Sheet | None:
     """`Winner: Ann` above `Loser: Bob`, or `winner=Ann loser=Bob`."""
     records = {at: dict(_ASSIGNED.findall(line)) for at, line in enumerate(lines)}
     if not all(len(one) > 1 for one in records.values()):
-        fields = [_FIELD.fullmatch(line) for line in lines]
+        fields = [_FIELD.fullmatch(f"Date: {line}" if kind_of(line) is Kind.DATE else line) for line in lines]
         if not all(fields):
             return None
         records, pairs = {}, [(one[1], one[2]) for one in fields if one]
@@ -102,6 +106,24 @@ def _of_fields(sheet: Sheet, lines: list[str]) -> Sheet | None:
     if len(records) < 2 or keys.total() < _MOST * len(keys) * len(records):
         return None
     return _made(sheet, keys, {at: tuple(one.get(key, "") for key in keys) for at, one in records.items()})
+
+
+def _of_labelled_cells(sheet: Sheet) -> Sheet | None:
+    """`Winner: Ann, Loser: Bob`: a label that every cell of a column has is its heading."""
+    if not any(": " in cell for cell in sheet.rows[0]) or not _is_even(sheet):
+        return None
+    labels = [
+        {one[1] if (one := _FIELD.fullmatch(cell)) and ": " in cell else "" for cell in cells}
+        for cells in zip(*sheet.rows, strict=True)
+    ]
+    titles = [next(iter(found)) if len(found) == 1 else "" for found in labels]
+    rows = [
+        tuple(
+            cell.partition(":")[2].strip() if title else cell for title, cell in zip(titles, row, strict=True)
+        )
+        for row in sheet.rows
+    ]
+    return replace(sheet, header=tuple(titles), rows=rows) if any(titles) else None
 
 
 def _of_lists(sheet: Sheet, forms: list[Form]) -> Sheet | None:

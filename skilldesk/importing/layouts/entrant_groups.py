@@ -3,16 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.messages import Option
 from skilldesk.domain.names import fold
 from skilldesk.domain.words import listed
+from skilldesk.importing.cells import YES
 from skilldesk.importing.choices import Doubt, Offer, Question
+from skilldesk.importing.headers import words_of
 from skilldesk.importing.rows import Rows
 
 BIG_FIELD = 20
+_MOST_IN_TURN = 60
 _NOBODY = {"par", "average", "avg", "total", "totals", "course par"}
 """Scorecards list these among the players."""
 
@@ -33,7 +36,7 @@ def groups_of(rows: Rows, labels: list[str], names: list[str], places: list[floa
             keyed[run, key].append(index)
         else:
             rows.skipped.append(rows.table.lines[index])
-    groups = [part for group in keyed.values() for part in _in_turn(group, names)]
+    groups = [part for group in keyed.values() for part in _in_turn(rows, group, names, places)]
     groups = [_without_slips(rows, group, names) for group in groups]
     _check_repeats(rows, groups, names)
     return _with_strays(rows, groups, names, places)
@@ -48,12 +51,38 @@ def _without_slips(rows: Rows, group: list[int], names: list[str]) -> list[int]:
     return sorted(firsts.values())
 
 
-def _in_turn(group: list[int], names: list[str]) -> list[list[int]]:
-    """The same players, listed over again, have played another round."""
+def _in_turn(rows: Rows, group: list[int], names: list[str], places: list[float | None]) -> list[list[int]]:
+    """Players who are listed over again have played another game, if the rows show where it starts."""
     size = len({names[index] for index in group})
-    parts = [group[start : start + size] for start in range(0, len(group), size)]
-    whole = size > 1 and all(len({names[index] for index in part}) == size for part in parts)
-    return parts if whole else [group]
+    if size == len(group):
+        return [group]
+    table, labels = (
+        rows.table,
+        [at for name in ("date", "event", "round", "match") for at in rows.columns[name]],
+    )
+    ways = [
+        [at for at in range(1, len(group)) if table.lines[group[at]] > table.lines[group[at] - 1] + 1],
+        [at for at in range(1, len(group)) if any(table.rows[group[at]][one] for one in labels)],
+    ]
+    if "place" in rows.columns and len(group) <= _MOST_IN_TURN:
+        ways.append(_whole_rankings([places[index] for index in group]))
+    if len(group) % size == 0:
+        ways.append(list(range(size, len(group), size)))
+    for starts in filter(None, ways):
+        parts = [group[start:end] for start, end in pairwise((0, *starts, len(group)))]
+        if all(1 < len(part) == len({names[index] for index in part}) for part in parts):
+            return parts
+    return [group]
+
+
+def _whole_rankings(places: list[float | None]) -> list[int]:
+    """Where to cut so that every part has the places from 1 on. Nowhere, unless just one way does."""
+    ways: dict[int, list[list[int]]] = {0: [[]]}
+    for start, end in combinations(range(len(places) + 1), 2):
+        if start in ways and end - start > 1 and set(places[start:end]) == set(range(1, end - start + 1)):
+            ways[end] = [*ways.get(end, ()), *([*cuts, end] for cuts in ways[start])][:2]
+    found = ways.get(len(places), [])
+    return found[0][:-1] if len(found) == 1 else []
 
 
 def _check_repeats(rows: Rows, groups: list[list[int]], names: list[str]) -> None:
@@ -155,3 +184,25 @@ def team_scores(
         for index in team if own else ():
             sums[index] = round(sum(own), 6)
     return sums
+
+
+def score_cells(rows: Rows) -> list[str]:
+    """Where every row has both teams' scores, each takes the one headed by its team, or else in order."""
+    scores, teams = rows.columns["score"], rows.cells("team")
+    if len(scores) != 2 or len(labels := sorted(set(teams))) != 2:
+        return rows.cells("score")
+    if fold(labels[0]) in map(fold, words_of(rows.table.header[scores[1]])):
+        labels.reverse()
+    return [row[scores[labels.index(team)]] for row, team in zip(rows.table.rows, teams, strict=True)]
+
+
+def winners_are_lowest(groups: list[list[int]], scores: list[float | None], flags: list[str]) -> bool:
+    """Whether those who are marked as winners have the lowest score, and not the highest, game after game."""
+    lowest = [
+        scores[index] == min(own) < max(own)
+        for group in groups[:200]
+        if (own := [score for index in group if (score := scores[index]) is not None])
+        for index in group
+        if fold(flags[index]) in YES
+    ]
+    return len(lowest) > 2 and sum(lowest) >= 0.9 * len(lowest)

@@ -14,9 +14,16 @@ from skilldesk.domain.messages import Message, Option, aside
 from skilldesk.domain.names import fold, qualified
 from skilldesk.domain.records import Event
 from skilldesk.domain.results import Finish, Result, Rules
-from skilldesk.importing.cells import NO, YES, Kind, flag_in, is_blank, kind_of, number_in
+from skilldesk.importing.cells import NO, YES, Kind, flag_in, is_blank, kind_of, number_in, ordinal_in
 from skilldesk.importing.choices import Doubt, Offer, Question, either
-from skilldesk.importing.layouts.entrant_groups import BIG_FIELD, groups_of, team_scores, teams_of
+from skilldesk.importing.layouts.entrant_groups import (
+    BIG_FIELD,
+    groups_of,
+    score_cells,
+    team_scores,
+    teams_of,
+    winners_are_lowest,
+)
 from skilldesk.importing.layouts.layout import Layout
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import Columns, is_league_table
@@ -39,6 +46,7 @@ _INITIALS = re.compile(r"(?![IVX]+$)[A-Z]{2,3}")
 _HANDICAPPED = re.compile(r"\b(?:nett?|adjusted|corrected|handicap|hd?cp)\b", re.IGNORECASE)
 _CATEGORY = re.compile(r"gender|sex|cat(?:egory)?|class|fleet|age group")
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)")
+_SPELT_TIME = re.compile(r"(?:(\d+) ?h ?)?(\d+) ?m(?:in)?(?: ?(\d\d?(?:[.,]\d+)?) ?s(?:ec)?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +168,9 @@ def _holds_roles(columns: Columns, at: int) -> bool:
 def _are_times(columns: Columns, at: int) -> bool:
     """A gap to the winner, as in `+11.9`, is no time."""
     cells = [cell for cell in columns.cells(at) if not _MARK.fullmatch(fold(cell))]
-    return sum(bool(_CLOCK.fullmatch(cell)) for cell in cells) > 0.9 * len(cells)
+    return sum(bool(_CLOCK.fullmatch(cell) or _SPELT_TIME.fullmatch(cell)) for cell in cells) > 0.9 * len(
+        cells
+    )
 
 
 def _ranked_apart(columns: Columns) -> list[int]:
@@ -198,6 +208,8 @@ def _place(text: str) -> Showing:
     said = fold(text)
     if (found := _PLACE.fullmatch(said)) or said in _WORDS:
         return Showing(int(found[1]) if found else _WORDS[said])
+    if place := ordinal_in(text):
+        return Showing(place)
     return Showing(None, text) if _INITIALS.fullmatch(text) else showing(text, "point", "place")
 
 
@@ -210,7 +222,7 @@ def showing(text: str, decimal: str, field: str) -> Showing:
         return Showing(None, text.upper())
     if is_blank(text):
         raise InputError(f"The {field} is missing. For someone who did not finish, write DNF.", field=field)
-    if found := _CLOCK.fullmatch(text):
+    if found := _CLOCK.fullmatch(text) or _SPELT_TIME.fullmatch(text):
         return Showing(int(found[1] or 0) * 3600 + int(found[2]) * 60 + float(found[3].replace(",", ".")))
     return Showing(0 if text == "E" else number_in(text, decimal, field))
 
@@ -239,10 +251,10 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         )
         scores = rows.each(
             lambda text: number_in(text, decimal) if kind_of(text) is Kind.NUMBER else read_score(text),
-            rows.cells("score"),
+            score_cells(rows),
         )
     else:
-        showings = rows.each(lambda text: showing(text, decimal, "score"), rows.cells("score"))
+        showings = rows.each(lambda text: showing(text, decimal, "score"), score_cells(rows))
         for at in columns["stake"]:
             showings = rows.each(partial(_less_stake, decimal), showings, rows.table.column(at), cached=False)
         scores = [getattr(one, "number", None) for one in showings]
@@ -253,7 +265,13 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         _settle_zeros(rows, groups, showings, flags)
         sign = 1
     else:
-        sign = 1 if _lowest_wins(rows, [[scores[at] for at in group] for group in groups]) else -1
+        games = [[scores[at] for at in group] for group in groups]
+        low = (
+            lowest_wins(rows, True)
+            if winners_are_lowest(groups, scores, flags)
+            else _lowest_wins(rows, games)
+        )
+        sign = 1 if low else -1
         handicaps = _handicaps(rows, decimal)
     teams = teams_of(rows, groups, showings)
     if "team" in columns and "place" not in columns:

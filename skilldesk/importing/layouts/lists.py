@@ -20,6 +20,9 @@ Entries = list[tuple[str, float]]
 
 _ASIDE = re.compile(r"(?<=\d) ?(?:\*|\([^\W\d]{1,4}\))")
 _BETWEEN = re.compile(r"[,;>|/&+\n]")
+_NESTED = re.compile("[;>|]")
+_MATES = "\x1f"
+_PLACED = re.compile(r"^\d\d?[.)] ")
 _NUMBER = r"[-+]?\d{1,9}(?:\.\d{1,6})?"
 _ENTRY = re.compile(rf"([^\W\d].{{0,60}}?)(?: ?[:=] ?| \(?)({_NUMBER})\)?")
 _LOOSE_ENTRY = re.compile(rf"([^\W\d][^\d,;>|/&+:=()\n]{{0,60}}?) ?[:=(]? ?({_NUMBER})\)?[,;>|/&+\s]*")
@@ -36,6 +39,7 @@ def entries_in(cell: str) -> Entries:
     """Also from `Ann:10 Bob:8` and `A10+B8`."""
     if (plain := _plain_entries(cell)) or len(cell) > _LONGEST:
         return plain
+    cell = re.sub(r"['\"]", "", cell[1:-1]) if cell.startswith("{") else cell
     found = [] if _LOOSE_ENTRY.sub("", cell) else _LOOSE_ENTRY.findall(cell)
     return [(name, float(score)) for name, score in found] if len(found) > 1 else []
 
@@ -44,7 +48,25 @@ def names_in(cell: str) -> list[str]:
     """A link or a path lists nobody."""
     if "://" in cell or cell.startswith("/"):
         return [cell]
-    return [name for part in _BETWEEN.split(cell) if (name := part.strip(" '\"[]"))]
+    return [name for part in _BETWEEN.split(cell) if (name := _PLACED.sub("", part.strip(" '\"[]")))]
+
+
+def with_commas(cells: list[str]) -> list[str]:
+    """Spaces or dashes part the names if nothing else does, and the same few turn up in many line-ups.
+
+    In `Ann,Bob;Cy,Di` the commas part teammates, who are kept together.
+    """
+    sample = cells[:400]
+    if any(_NESTED.search(cell) and re.search("[,+&]", cell) and not entries_in(cell) for cell in sample):
+        return [re.sub(" ?[,+&] ?", _MATES, cell) for cell in cells]
+    for joint in (
+        (" - ", " ") if not any(_BETWEEN.search(cell) or entries_in(cell) for cell in sample) else ()
+    ):
+        lists = [cell.split(joint) for cell in sample]
+        firsts, later = {one[0] for one in lists}, {name for one in lists for name in one[1:]}
+        if len(set(sample)) > len(firsts | later) and len(firsts & later) * 2 > len(firsts):
+            return [cell.replace(joint, ",") for cell in cells]
+    return cells
 
 
 def scores_for(names: list[str], cell: str) -> list[float]:
@@ -67,7 +89,7 @@ def _recognise(columns: Columns) -> bool:
 
 
 def _read(rows: Rows) -> Iterator[NewMatch]:
-    cells, scored, told = rows.cells("player"), rows.cells("score"), rows.cells("winner", ", ")
+    cells, scored, told = with_commas(rows.cells("player")), rows.cells("score"), rows.cells("winner", ", ")
     sport, has_winner = ranking_sport(rows).name, "winner" in rows.columns
     inline = sum(map(bool, map(entries_in, cells[:200]))) * 2 > len(cells[:200])
     inline |= any(map(_plain_entries, cells[:200]))
@@ -85,7 +107,8 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
     numbers = [entrants(*row)[1] for row in zip(cells[:200], scored, strict=False)]
     # People list the winner first, so an order that all rows keep shows which end is best.
     orders = [low for low in (False, True) if all(row == sorted(row, reverse=not low) for row in numbers)]
-    low_wins = by_scores and lowest_wins(rows, orders[0] if len(orders) == 1 else None)
+    placed = any(rows.columns.headings[at].says("place") for at in rows.columns["score"])
+    low_wins = by_scores and (placed or lowest_wins(rows, orders[0] if len(orders) == 1 else None))
 
     def contest(cell: str, written: str, winners: str) -> tuple[Lineups, Result]:
         names, scores = entrants(cell, written)
@@ -101,7 +124,10 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
             finishes = _by_winners(names, scores, names_in(winners))
         else:
             finishes = tuple(map(Finish, places_by(range(len(names)))))
-        return tuple((checked_player(name, "player"),) for name in names), Result(sport, finishes)
+        if by_scores and placed:
+            finishes = tuple(Finish(end.place) for end in finishes)
+        sides = (tuple(checked_player(one, "player") for one in name.split(_MATES)) for name in names)
+        return tuple(sides), Result(sport, finishes)
 
     contests = rows.each(contest, cells, scored, told)
     for index in rows.sound(True for _ in cells):

@@ -9,7 +9,7 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import NewMatch
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Finish, Result
-from skilldesk.importing.cells import Kind, is_blank, share
+from skilldesk.importing.cells import Kind, is_blank, ordinal_in, share
 from skilldesk.importing.choices import Doubt, either
 from skilldesk.importing.headers import Heading, heading, words_of
 from skilldesk.importing.layouts.entrants import (
@@ -83,7 +83,11 @@ def _recognise(columns: Columns) -> bool:
             at for at in columns.free(lambda one: not one.says("id", "points")) if columns.table.header[at]
         ]
         headed = [at for at in headed if not TOTAL.fullmatch(columns.table.header[at])]
-        measured = [at for at in headed if share(filter(_played, columns.cells(at)), Kind.NUMBER) >= 0.5]
+        measured = [
+            at
+            for at in headed
+            if share(map(_figures, filter(_played, columns.cells(at))), Kind.NUMBER) >= 0.5
+        ]
         numbers = [at for at in measured if not columns.headings[at].topics]
         columns.give(
             "score",
@@ -98,6 +102,20 @@ def _played(cell: str) -> bool:
     return not is_blank(cell) and cell not in ("x", "X", "/")
 
 
+def _figures(cell: str) -> str:
+    return str(ordinal_in(cell) or cell)
+
+
+def _noughts_are_absences(rows: Rows) -> bool:
+    """In a game of penalty points one player goes out with none. Several, far below the rest, were away."""
+    games = [[read_score(row[at]) for at in rows.columns["score"]] for row in rows.table.rows[:200]]
+    others = [abs(score) for game in games for score in game if score]
+    gapless = all(None not in game for game in games)
+    return (
+        gapless and min(others, default=0) > 10 and sum(game.count(0) > 1 for game in games) * 4 > len(games)
+    )
+
+
 def _sign(rows: Rows) -> int:
     """1 if the lowest wins."""
     if rows.choices.values in ("high-wins", "low-wins"):
@@ -106,6 +124,8 @@ def _sign(rows: Rows) -> int:
     scores = [read_score(cell) for at in columns["score"] for cell in columns.cells(at)]
     headed = all(columns.headings[at].senses for at in columns["score"])
     games = [[read_score(row[at]) for at in columns["score"]] for row in rows.table.rows[:200]]
+    if all(ordinal_in(cell) for at in columns["score"] for cell in columns.cells(at)):
+        return 1
     if "player" in columns and all(columns.headings[at].says("place") for at in columns["score"]):
         return 1
     if "player" in columns:
@@ -140,9 +160,14 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
     splitter, decimal, sign = Sides(rows, texts, texts), rows.decimal(scores), _sign(rows) if scores else 1
     winners = rows.columns["winner"]
     flagged = len(winners) == len(players) > 0
-    shown = cache(lambda text: showing(text, decimal, "score"))
+    shown = cache(lambda text: showing(_figures(text), decimal, "score"))
+
+    away = {"0"} if not players and sign < 0 and _noughts_are_absences(rows) else set()
+    if away:
+        rows.notes.append("A score of 0 is taken to mean that the player was not in that game.")
 
     def contest(row: tuple[str, ...]) -> tuple[tuple[tuple[str, ...], ...], Result]:
+        row = tuple("" if cell in away else cell for cell in row) if away else row
         names = [row[at] for at in players] or [
             name * _played(row[at]) for name, at in zip(headed, scores, strict=True)
         ]
