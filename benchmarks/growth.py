@@ -1,4 +1,4 @@
-"""Records, honours, the site, standings, a filter and `check`, with ten times the matches."""
+"""Records, honours, merit, the site, standings, a filter and `check`, with ten times the matches."""
 
 import os
 import random
@@ -66,6 +66,7 @@ def run():
         works = {
             "Records": lambda archive: archive.records(*(one for one in KINDS if one not in HONOURS)).records,
             "Honours": lambda archive: archive.records(*HONOURS).records,
+            "An order of merit": lambda archive: archive.merit().players,
             "The site": lambda archive: archive.site(mkdtemp(dir=scratch)).written,
             "A filter by a detail": lambda archive: len(archive.find_matches(where={"Surface": "Clay"})),
             "Standings": lambda archive: archive.standings().players,

@@ -40,6 +40,10 @@ def peak_gigabytes():
     return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 2**20
 
 
+def in_memory(what, gigabytes):
+    return Row(what, f"{gigabytes:.2f} GB", "< 2 GB", gigabytes < 2)
+
+
 def duration(seconds):
     return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 

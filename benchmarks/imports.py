@@ -5,8 +5,10 @@ import os
 import random
 import sqlite3
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from datetime import date, timedelta
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
@@ -14,7 +16,7 @@ from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
 import skilldesk
-from benchmarks.harness import timed, within
+from benchmarks.harness import CACHE, in_memory, peak_gigabytes, timed, within
 from skilldesk.gui import app
 from skilldesk.gui.transfer.wizard import Wizard
 from skilldesk.importing.source import Source
@@ -43,6 +45,14 @@ def write_results(path, count):
             )
 
 
+def results_file(count):
+    if not (path := CACHE / f"doubles-{count}.csv").exists():
+        CACHE.mkdir(exist_ok=True)
+        write_results(draft := path.with_suffix(".partial"), count)
+        draft.replace(path)
+    return path
+
+
 def _new(folder):
     return Path(mkdtemp(dir=folder)) / "new.skilldesk"
 
@@ -51,6 +61,10 @@ def time_import(path, file):
     """From the file's path to the commit. Closing, which backs the archive up, is not counted."""
     with skilldesk.open(path, create=not path.exists()) as archive:
         return timed(lambda: archive.import_file(file, sport="foosball"), 1)[0]
+
+
+def _with_peak(path, file):
+    return time_import(path, file), peak_gigabytes()
 
 
 def time_bare(path, file):
@@ -105,14 +119,17 @@ def run():
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         os.environ["SKILLDESK_HOME"] = str(folder / "home")
-        write_results(small := folder / "small.csv", 200_000)
+        small = results_file(200_000)
         paths = [_new(folder) for _ in range(3)]
         turns = [(time_import(path, small), time_bare(_new(folder), small)) for path in paths]
         seconds, bare = map(min, zip(*turns, strict=True))
         yield within("Import 200,000 doubles from CSV", seconds, bare, "bare csv and SQL", 2)
         yield within("The same file again", time_import(paths[0], small), seconds, "the first import", 0.2)
-        write_results(large := folder / "large.csv", 1_000_000)
-        yield within("Import 1,000,000 doubles", time_import(_new(folder), large), seconds, "200,000", 6)
+        # A fresh process, so that the peak of memory is its own.
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+            long, gigabytes = pool.submit(_with_peak, _new(folder), results_file(1_000_000)).result()
+        yield within("Import 1,000,000 doubles", long, seconds, "200,000", 6)
+        yield in_memory("Its peak of memory", gigabytes)
         first, shown, whole = time_wizard(_new(folder), small)
         yield within("An answer in the wizard, until its first rows show", shown, first, "first reading", 0.1)
         yield within("The same, until every row is counted", whole, first, "first reading", 0.1)

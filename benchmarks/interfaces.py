@@ -9,8 +9,17 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks import archives
-from benchmarks.harness import Row, duration, timed
+from benchmarks.harness import ROOT, Row, duration, in_memory, timed
 from skilldesk.archive import Archive
+
+LONG_SECONDS = 0.7
+"""A call that took this long on the last archive is left out on the largest, whose command tells the same."""
+_COMMAND = """
+import atexit, sys
+from benchmarks.harness import peak_gigabytes
+from skilldesk.cli import main
+atexit.register(lambda: print(peak_gigabytes(), file=sys.stderr))
+main()"""
 
 
 def _features(snapshot, folder):
@@ -25,6 +34,7 @@ def _features(snapshot, folder):
         "Add a result": (lambda archive: archive.add(line, event=event), ["add", line, "--event", event]),
         "Edit a match": (lambda archive: archive.change_matches([1], notes="?"), ["edit", 1, "--notes", "!"]),
         "Search matches": (lambda archive: archive.find_matches(other), ["matches", "--search", other]),
+        "List every match": (lambda archive: archive.matches(), ["matches"]),
         "List players": (lambda archive: archive.list_players(), ["players"]),
         "The busiest player": (lambda archive: archive.profile(one), ["player", "--player", one]),
         "Standings": (lambda archive: archive.standings(event), ["standings", "--event", event]),
@@ -57,16 +67,18 @@ def _through_the_api(path, call):
 
 
 def _as_a_command(path, name, *arguments):
-    command = [sys.executable, "-m", "skilldesk", name, *map(str, (path, *arguments))]
+    """Its time, and its peak of memory."""
+    command = [sys.executable, "-c", _COMMAND, name, *map(str, (path, *arguments))]
     seconds, done = timed(
-        lambda: subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE), 1
+        lambda: subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, cwd=ROOT), 1
     )
     assert done.returncode == 0, done.stderr
-    return seconds
+    return seconds, float(done.stderr.split()[-1])
 
 
 def run():
     sizes, figures = archives.by_size(), {}
+    peaks = {}
     with TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["SKILLDESK_HOME"] = str(folder / "home")
@@ -78,8 +90,13 @@ def run():
             for feature, (call, command) in _features(snapshot, folder).items():
                 if len(snapshot.games) < 100:
                     _through_the_api(path, call)  # The first call imports its libraries.
-                figures.setdefault(f"{feature}, API", []).append(_through_the_api(path, call))
-                figures.setdefault(f"{feature}, command", []).append(_as_a_command(path, *command))
+                calls = figures.setdefault(f"{feature}, API", [])
+                spared = original == sizes["a million"] and calls[-1] > LONG_SECONDS
+                calls.append(None if spared else _through_the_api(path, call))
+                seconds, peaks[feature] = _as_a_command(path, *command)
+                figures.setdefault(f"{feature}, command", []).append(seconds)
     yield Row("Archive", " · ".join(sizes))
     for what, times in figures.items():
-        yield Row(what, " · ".join(map(duration, times)))
+        yield Row(what, " · ".join("–" if one is None else duration(one) for one in times))
+    most = max(peaks, key=peaks.get)
+    yield in_memory(f"The most memory at a million matches: {most}", peaks[most])
