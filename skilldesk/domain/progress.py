@@ -1,8 +1,11 @@
 """How long work reports progress and learns that it was cancelled."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
 
 Tick = Callable[[float], None]
 """Called often with the share done, from 0 to 1. Raises `CancelledError` to stop the work."""
@@ -38,6 +41,13 @@ def watched(tick: Tick = no_tick) -> Tick:
 def stage(tick: Tick, start: float, end: float) -> Tick:
     """A tick for one stage of the work, which fills `start` to `end` of the whole."""
     return lambda share: tick(start + (end - start) * share)
+
+
+def ticking(items: Sequence[T], tick: Tick, every: int = 5_000) -> Iterator[T]:
+    """The items, with a tick before each run of them."""
+    for first in range(0, len(items), every):
+        tick(first / len(items))
+        yield from items[first : first + every]
 
 
 @contextmanager

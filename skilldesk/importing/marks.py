@@ -8,13 +8,13 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from operator import attrgetter, itemgetter
-from sys import intern
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from skilldesk.domain.imported import WIDE_ROW, shortened
 from skilldesk.domain.matches import Lineups, NewMatch, Particulars
 from skilldesk.domain.names import fold
+from skilldesk.domain.progress import Tick, no_tick, ticking
 from skilldesk.domain.results import Result, Status
 from skilldesk.formats.sheet import ROWS_PER_TICK
 from skilldesk.importing.table import FileTable
@@ -41,8 +41,10 @@ class Marks(NamedTuple):
     details: str = ""
 
     @classmethod
-    def read(cls, reading: str) -> "Marks":
-        return cls(*map(intern, reading.split(".")[: len(cls._fields)]))
+    def read(cls, reading: str, texts: dict[str, str]) -> "Marks":
+        """Equal fields share their memory through `texts`."""
+        fields = reading.split(".")[: len(cls._fields)]
+        return cls(*map(texts.setdefault, fields, fields))
 
     @property
     def reading(self) -> str:
@@ -130,7 +132,7 @@ def _readings(
 def marks_of(matches: Sequence[NewMatch]) -> list[Marks]:
     """Of stored matches. Their events are left blank, since the archive's names for them are its own."""
     readings = _readings(matches, [("", "")] * len(matches), [one.particulars for one in matches])
-    return list(map(Marks.read, readings))
+    return [Marks.read(reading, {}) for reading in readings]
 
 
 class FileRows:
@@ -154,9 +156,14 @@ class FileRows:
 
     @cached_property
     def marks(self) -> list[Marks]:
-        every = range(len(self.matches))
-        parts = (self._readings(every[first : first + ROWS_PER_TICK]) for first in every[::ROWS_PER_TICK])
-        return [Marks.read(reading) for part in parts for reading in part]
+        return self.marked(no_tick)
+
+    def marked(self, tick: Tick) -> list[Marks]:
+        """Work out the `marks` now, where that can be watched."""
+        every, texts = range(len(self.matches)), dict[str, str]()
+        parts = (every[first : first + ROWS_PER_TICK] for first in ticking(every[::ROWS_PER_TICK], tick, 1))
+        self.marks = [Marks.read(reading, texts) for part in parts for reading in self._readings(part)]
+        return self.marks
 
     @cached_property
     def filled(self) -> set[str]:

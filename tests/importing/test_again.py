@@ -1,5 +1,6 @@
 """Importing again adds only what is new, and an import can be taken out."""
 
+import itertools
 import random
 from dataclasses import replace
 
@@ -250,3 +251,24 @@ def test_a_change_in_a_later_row_of_a_race_is_noticed(archive, file):
     archive.import_file(file(*rows))
     report = archive.import_file(file(*rows[:-1], "2024-05-08,B,2,Ann,9"), corrections="apply")
     assert (report.updated, archive.matches()[1].details["Kart"]) == (1, "3, 9")
+
+
+def test_a_changed_file_is_compared_a_page_at_a_time_and_can_be_stopped_at_each(archive, file, monkeypatch):
+    def stop(_share):
+        if next(asked) == patience:
+            raise CancelledError
+
+    rows = games(40, 0, dated=True)
+    archive.import_file(file(DATED, *rows))
+    path, before = file(DATED, *rows[:-1], f"{rows[-1][:-1]}9", "2024-06-01,Ann,Bob,10-1"), contents(archive)
+    whole, paged = [], []
+    archive.import_file(path, dry_run=True, tick=whole.append)
+    monkeypatch.setattr("skilldesk.store.queries.source_rows.MARKS_PER_READ", 4)
+    report = archive.import_file(path, dry_run=True, tick=paged.append)
+    assert (report.added, report.duplicates, len(paged) - len(whole)) == (1, 39, 10)
+    for patience in range(len(paged)):  # noqa: B007
+        asked = itertools.count()
+        with pytest.raises(CancelledError):
+            archive.import_file(path, corrections="apply", tick=stop)
+    assert contents(archive) == before
+    assert archive.import_file(path, corrections="apply").updated == 1

@@ -5,13 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
+from math import inf
+from typing import Any
 
 from skilldesk.domain.imported import ImportedRow, ImportRecord, expanded, shortened, sources_of
-from skilldesk.domain.progress import Tick
+from skilldesk.domain.progress import Tick, stage
 from skilldesk.importing.changes import Changes
 from skilldesk.importing.known import Known
 from skilldesk.importing.marks import FileRows, Marks, filled_in, marks_of
 from skilldesk.importing.roster import players_of
+from skilldesk.store.file.connection import cancellable, driver
 from skilldesk.store.queries import source_rows
 
 _EXCERPT = 20
@@ -70,26 +73,29 @@ class History:
         past = [one for one in self._known.imports if not one.is_complete_copy]
         if not past or not file.matches:
             return []
-        sides = {side for marks in file.marks for side in marks[:2]}
-        with self._known.database.read() as connection:
-            counts = source_rows.count_rows(connection, sides)
+        marked = file.marked(stage(tick, 0, 0.4))
+        with self._known.database.read() as connection, cancellable(driver(connection), tick, 0.4):
+            counts = source_rows.count_rows(connection, {side for marks in marked for side in marks[:2]})
         found = []
         for done, imports in enumerate(groups := sources_of(past)[::-1]):
-            tick(done / len(groups))
+            reading = stage(tick, 0.5 + 0.5 * done / len(groups), 0.5 + 0.5 * (done + 1) / len(groups))
+            reading(0)
             total, hits = map(sum, zip(*(counts.get(one.id, (0, 0)) for one in imports), strict=True))
             unstored = any(one.id < 0 or "uses" not in one.mapping for one in imports)
             if (imports[-1].mapping.get("layout") == "export") == exported and (hits or unstored):
-                found.append(self._source(imports, file, total))
+                found.append(self._source(imports, file, total, reading))
         return [one for one in found if one.rows]
 
-    def _source(self, imports: list[ImportRecord], file: FileRows, total: int) -> Earlier:
+    def _source(self, imports: list[ImportRecord], file: FileRows, total: int, tick: Tick) -> Earlier:
         most, key = _EXCERPT * len(file.matches) + 1_000, tuple(one.id for one in imports)
         if total > most and not self._rows.keys() & key:
             meetings = {".".join(pair) for marks in file.marks for pair in (marks[:2], marks[1::-1])}
-            return Earlier(imports, [row for one in imports for row in self._stored(one, meetings)], False)
+            rows = [row for one in imports for row in self._stored(one, {}, meetings, tick)]
+            return Earlier(imports, rows, False)
+        own = dict(zip(file.marks, file.marks, strict=True))
         for one in imports:
             if one.id not in self._rows:
-                self._rows[one.id] = self._stored(one, None)
+                self._rows[one.id] = self._stored(one, own, None, tick)
             if "uses" not in one.mapping and one.matches <= most:
                 self._rows[one.id] += self._guessed(one, file)
         rows = [row for one in imports for row in self._rows[one.id]]
@@ -97,7 +103,10 @@ class History:
             self._sources[key] = Earlier(imports, rows)
         return self._sources[key]
 
-    def _stored(self, record: ImportRecord, meetings: set[str] | None) -> list[Row]:
+    def _stored(
+        self, record: ImportRecord, own: Mapping[Marks, Marks], meetings: set[str] | None, tick: Tick
+    ) -> list[Row]:
+        """To spare memory, equal values are shared, and so are the file's `own` marks."""
         if record.id < 0:
             planned = self._planned[record.id]
             file, links = planned.file, planned.links | dict(zip(planned.added, count(planned.first_id, -1)))
@@ -107,14 +116,20 @@ class History:
                 Row(record.id, at + 1, line, file.digest(line), file.marks[at], links[at])
                 for at, line in lines.items()
             ]
-        with self._known.database.read() as connection:
-            found = source_rows.read_marks(connection, record.id, meetings)
-        if "uses" not in record.mapping:
-            found.sort(key=lambda one: one[1])
-        return [
-            Row(record.id, number, line, digest, Marks.read(reading), match_id)
-            for number, line, digest, reading, match_id in found
-        ]
+        rows: list[Row] = []
+        while True:
+            tick(min(len(rows) / (record.matches or 1), 1))
+            with self._known.database.read() as connection:
+                page = source_rows.read_marks(
+                    connection, record.id, rows[-1].number if rows else -inf, meetings
+                )
+            texts, numbers = dict[str, str](), dict[Any, Any]()
+            for number, line, digest, reading, match_id in page:
+                marks, three = Marks.read(reading, texts), (number, line, match_id)
+                number, line, match_id = map(numbers.setdefault, three, three)
+                rows.append(Row(record.id, number, line, digest, own.get(marks, marks), match_id))
+            if len(page) < source_rows.MARKS_PER_READ:
+                return rows if "uses" in record.mapping else sorted(rows, key=lambda one: one.line)
 
     def _guessed(self, record: ImportRecord, file: FileRows) -> list[Row]:
         with self._known.database.read() as connection:

@@ -6,7 +6,7 @@ so what the two share is weighed against what chance would give them.
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum, auto
 from operator import attrgetter
 
@@ -42,7 +42,7 @@ def likeness(source: Earlier, file: FileRows, same_name: bool, other_event: bool
         return Likeness.NONE
     if "date" in context:
         dated = [one for one in new if len(one.date) == FULL_DATE]
-        shared = _shared(list(map(strict, old)), list(map(strict, dated)))
+        shared = _shared(map(strict, old), map(strict, dated))
         if 2 * shared >= fewer and shared > (other_event or not same_name):
             return Likeness.SAME
     if not source.whole:
@@ -68,9 +68,14 @@ def likeness(source: Earlier, file: FileRows, same_name: bool, other_event: bool
     return Likeness.SAME if _weight(played[0], played[1], core) >= max(_OVERWHELMING, fewer / 2) else found
 
 
-def _shared(one: Sequence[Hashable], other: Sequence[Hashable]) -> int:
-    counts, others = Counter(one), Counter(other)
-    return sum(min(counts[key], others[key]) for key in counts.keys() & others.keys())
+def _shared(one: Iterable[Hashable], other: Iterable[Hashable]) -> int:
+    """Only one side's keys are held, since a million of them crowd memory."""
+    left = Counter(one)
+    total = left.total()
+    for key in other:
+        if left.get(key):
+            left[key] -= 1
+    return total - left.total()
 
 
 def _same_cells(source: Earlier, file: FileRows, fewer: int) -> bool:

@@ -86,14 +86,21 @@ class Pairing:
 
     def _join(self, old: Iterable[tuple[int, Hashable]], new: Iterable[tuple[int, Hashable]]) -> None:
         """Pair those with equal keys, in order."""
-        waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+        first: dict[Hashable, int] = {}
+        later: defaultdict[Hashable, deque[int]] = defaultdict(deque)  # Too large to give every key one.
         for at, key in old:
-            waiting[key].append(at)
-        for index, key in list(new) if waiting else ():
-            if found := waiting.get(key):
-                self._places[at := found.popleft()] = index
+            if first.setdefault(key, at) != at:
+                later[key].append(at)
+        taken = []
+        for index, key in new if first else ():
+            if key in first:
+                self._places[at := first.pop(key)] = index
                 self._left.pop(at, None)
-                del self._free[index]
+                taken.append(index)
+                if queue := later.get(key):
+                    first[key] = queue.popleft()
+        for index in taken:
+            del self._free[index]
 
     def pair_dated(self) -> None:
         """Of a source that the file only overlaps: equal rows on one day are the same match."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from skilldesk.domain.imported import ImportRecord
 from skilldesk.domain.matches import NewMatch
 from skilldesk.domain.names import fold
-from skilldesk.domain.progress import Tick
+from skilldesk.domain.progress import Tick, stage, ticking
 from skilldesk.domain.results import Status
 from skilldesk.formats.sheet import ROWS_PER_TICK
 from skilldesk.importing.changes import Change, Kind
@@ -60,6 +60,7 @@ class Reconciler:
             found = likeness(source, file, _has_its_name(latest, record, self._part.event), apart)
             if found is Likeness.SAME or (same and not apart):
                 self._same_files |= same
+                tick(1)
                 self.continued.append(pairing := self._pairing(source))
                 pairing.pair_unchanged()
                 self._take(pairing, self._pairs)
@@ -147,8 +148,9 @@ class Reconciler:
         file = self._file
         changed = {
             at: row
-            for at, row in sorted(self._pairs.items())
-            if row.marks != file.marks[at] or row.digest != file.digest(file.matches[at].row)
+            for at in ticking(sorted(self._pairs), stage(tick, 0, 0))
+            if (row := self._pairs[at]).marks != file.marks[at]
+            or row.digest != file.digest(file.matches[at].row)
         }
         self._history.read_cells(changed.values())
         ids = [row.match_id for at, row in changed.items() if row.match_id and row.marks != file.marks[at]]

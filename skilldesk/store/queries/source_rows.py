@@ -13,6 +13,7 @@ from skilldesk.store.file.connection import driver
 from skilldesk.store.models import ImportRow, SourceRow
 from skilldesk.store.queries.bulk import insert_rows, packed
 
+MARKS_PER_READ = 20_000
 _GIVEN = "(SELECT value FROM json_each(?))"
 _FIRST_SIDE, _SECOND_SIDE, _BOTH_SIDES = (f"substr(reading, {span})" for span in ("1, 8", "10, 8", "1, 17"))
 _WORD = re.compile(r"\w+")
@@ -49,14 +50,14 @@ def count_rows(connection: Connection, sides: Collection[str]) -> dict[int, tupl
 
 
 def read_marks(
-    connection: Connection, import_id: int, meetings: Collection[str] | None = None
+    connection: Connection, import_id: int, after: float, meetings: Collection[str] | None
 ) -> list[tuple[int, int, str, str, int | None]]:
-    """The number, row, digest, reading and match of an import's rows, or of those with these two sides."""
-    query = "SELECT number, row, digest, reading, match_id FROM source_rows WHERE import_id = ?"
-    if meetings is None:
-        return driver(connection).execute(query, (import_id,)).fetchall()
-    query += f" AND {_BOTH_SIDES} IN {_GIVEN}"
-    return driver(connection).execute(query, (import_id, packed(meetings))).fetchall()
+    """The number, row, digest, reading and match of an import's next rows, or of those with these sides."""
+    between, given = ("", ()) if meetings is None else (f"AND {_BOTH_SIDES} IN {_GIVEN}", (packed(meetings),))
+    query = f"""
+        SELECT number, row, digest, reading, match_id FROM source_rows
+        WHERE import_id = ? AND number > ? {between} ORDER BY number LIMIT {MARKS_PER_READ}"""
+    return driver(connection).execute(query, (import_id, after, *given)).fetchall()
 
 
 def read_cells(connection: Connection, import_id: int, numbers: Iterable[int]) -> dict[int, list[Any]]:
