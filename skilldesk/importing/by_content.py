@@ -8,6 +8,7 @@ from itertools import combinations, pairwise
 
 from skilldesk.domain.names import fold
 from skilldesk.importing.blocks import columns_of_sets, games_abreast
+from skilldesk.importing.cells import Kind, kind_of
 from skilldesk.importing.entrant_guesses import entrants_by_content
 from skilldesk.importing.headers import words_of
 from skilldesk.importing.layouts.outcome_columns import beside_score, names_winner
@@ -255,7 +256,8 @@ def _score_pairs(columns: Columns, free: list[int], first: int, second: int) -> 
         )
 
     def digits(at: int) -> int:
-        return max(len(cell.removesuffix(".0")) for cell in columns.cells(at))
+        figures = (cell for cell in columns.cells(at) if kind_of(cell) is Kind.NUMBER)
+        return max(len(cell.removesuffix(".0")) for cell in figures)
 
     pairs = [pair for pair in combinations(numbers, 2) if abs(digits(pair[0]) - digits(pair[1])) < 2]
     pairs = sorted((pair for pair in pairs if unlikeness(pair)[0] < 0 or len(numbers) < 4), key=unlikeness)

@@ -25,6 +25,7 @@ _IN_TWOS = re.compile(r"(\d\d)[-/.](\d\d?)[-/.](\d\d?)\.?")
 _RUN_TOGETHER = re.compile(r"(\d\d)(\d\d)((?:19|20)?\d\d)")
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
 _FEWEST_IN_A_RUN = 3
+_UNFIXED = ("TBA", "TBC", "TBD", "UNKNOWN")
 _YEARLESS = re.compile(r"([0-3]?\d)[-/.]([0-3]?\d)\.?")
 _SHORT_MONTH = re.compile(r"([^\W\d]{3,})\.?[- ]'?(\d\d)")
 _WITH_TIME = re.compile(
@@ -142,7 +143,7 @@ def _in_a_leap_year(text: str) -> str:
 
 
 def date_in(text: str, order: DateOrder | None) -> str | None:
-    return None if is_blank(text) else parse_date_cell(text, order)
+    return None if is_blank(text) or text.upper() in _UNFIXED else parse_date_cell(text, order)
 
 
 def lacks_year(text: str) -> bool:

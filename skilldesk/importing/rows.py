@@ -248,7 +248,7 @@ class Rows:
         """One for each sound row. A row without sides is no match."""
         every = map(NewMatch, sides, verdicts, *self.context)
         for index, match in enumerate(every):
-            if not match.sides:
+            if not match.sides and index not in self.table.faults:
                 self.skipped.append(match.row)
             elif index in self.faults:
                 self.hold(index)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import Lineups
@@ -38,10 +38,15 @@ _NO_NAME = re.compile(
 )
 
 
+@lru_cache(1 << 12)
+def is_undecided(text: str) -> bool:
+    return text.isascii() and bool(_NO_NAME.fullmatch(text))
+
+
 def checked_player(text: str, field: str) -> str:
     if "\n" in text:
         raise InputError(f"The name “{text.split()[0]}…” runs over several lines.", field=field)
-    if text.isascii() and _NO_NAME.fullmatch(text):
+    if is_undecided(text):
         raise InputError(f"“{text}” is not a name." if text else "A name is missing.", field=field)
     return checked_name(text, "player", field=field)
 
@@ -168,7 +173,14 @@ def _slashed_names(first: Sequence[str], second: Sequence[str]) -> set[str]:
             facing[text].append("/" not in other and not is_bye(other) and not _JOINED.search(other))
     lone = {text for text, found in facing.items() if sum(found) > max(2, len(found) / 3)}
     halves = Counter(half.strip() for text in {*first, *second} for half in text.split("/")) if lone else {}
-    return {text for text in lone if all(halves[half.strip()] == 1 for half in text.split("/"))}
+    # A club's second team shares a half with its first, but no half is a side by itself.
+    sides = {*first, *second}
+    rare = sum("/" in text for text in sides) * 4 < len(sides)
+    return {
+        text
+        for text in lone
+        if all(halves[half] == 1 or (rare and half not in sides) for half in map(str.strip, text.split("/")))
+    }
 
 
 def _joins_partners(sides: set[str], word: str, partners: set[str]) -> bool:

@@ -9,7 +9,7 @@ from skilldesk.domain.results import Rules, Status
 from skilldesk.importing.cells import Kind, flag_in, is_blank, kind_of, number_in
 from skilldesk.importing.layouts.entrants import lowest_wins, showing
 from skilldesk.importing.layouts.pair_remarks import with_remarks_read
-from skilldesk.importing.profile import OVERTIME
+from skilldesk.importing.profile import OVERTIME, status_named
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.verdicts import Judge, judge_for, readable, sample_of
 from skilldesk.sports import SPORTS
@@ -20,6 +20,8 @@ _GOALS = re.compile(r"(\d{1,4}) ?[-–:] ?(\d{1,4})")
 _WITH_PENS = re.compile(r"(\d+) ?\((\d+)\)")
 _DASH = re.compile(r"(?<=\d)(?: ?[x×] ?| (?:a|à|zu|vs?) |\s{2,4}[-–]\s{0,4}|\s?[-–]\s{2,4})(?=\d)")
 _LISTED = re.compile(r"^[(\[](\d{1,3}), ?(\d{1,3})[)\]]$")
+_GOALS_AND_WORDS = re.compile(r"(\d{0,3}) ?\(?(\D{0,30}?)\)?")
+_FORFEITED = re.compile(r"forfeit|forfait|default|no[ -]?show", re.IGNORECASE)
 _KICK_OFF = re.compile(r"(?:1\d|2[0-3]):[0-5][05]")
 _AROUND, _AFTER = re.compile(r"^\((\d+)\) (\d+ ?[-–:] ?\d+) \((\d+)\)$"), r"\2 (\1-\3 pens)"
 """A shoot-out written around the score: `(4) 1-1 (2)`."""
@@ -72,11 +74,15 @@ def _results(rows: Rows) -> list[str]:
         words = [text for text in (first, second) if kind_of(text) is Kind.TEXT]
         if words and Kind.NUMBER not in (kind_of(first), kind_of(second)):
             said = words[0] if len(words) == 1 or len(first) > 1 else f"{first}-{second}"
+            if len(words) == 2 and all(_FORFEITED.match(text) for text in words):
+                return "double forfeit"
             if "winner" not in columns and plain.status(said) in (Status.WALKOVER, Status.RETIRED):
                 raise InputError(
                     f"“{said}” does not say who won. Write W and L, or add a Winner column.", field="score1"
                 )
             return said
+        if words and (awarded := _awarded(first, second)):
+            return awarded
         if first == second == "-1":
             return ""  # Programs mark a match that is still to come so.
         if few_goals and _KICK_OFF.fullmatch(f"{first}:{second}"):
@@ -98,6 +104,18 @@ def _results(rows: Rows) -> list[str]:
         (text or whole) if isinstance(text, str) else "?"
         for text, whole in zip(texts, rows.cells("result"), strict=True)
     ]
+
+
+def _awarded(first: str, second: str) -> str:
+    """A walkover beside the goals, as in `5 FF` to `0`, or in place of those of the side that has none."""
+    parts = [found for text in (first, second) if (found := _GOALS_AND_WORDS.fullmatch(text))]
+    said = {Status.WALKOVER if _FORFEITED.match(one[2]) else status_named(one[2]) for one in parts if one[2]}
+    if len(parts) < 2 or said != {Status.WALKOVER}:
+        return ""
+    one, other = (int(found[1] or 0) for found in parts)
+    if one == other:
+        return ""
+    return f"{one}-{other} awarded" if all(found[1] for found in parts) else f"{'WL'[one < other]} w/o"
 
 
 def _plain(text: str) -> str:

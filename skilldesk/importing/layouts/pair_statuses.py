@@ -12,6 +12,7 @@ from skilldesk.domain.results import Rules, Status
 from skilldesk.domain.words import counted, listed
 from skilldesk.importing.cells import NO, YES, is_blank
 from skilldesk.importing.choices import Doubt, Offer, Question
+from skilldesk.importing.layouts.outcome_columns import winner_words
 from skilldesk.importing.profile import HALVES, OUTCOME_WORDS, Holds, status_named
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.verdicts import Judge, sample_of
@@ -203,9 +204,12 @@ def with_placeholders(
     rows: Rows, statuses: list[str], results: list[str], sides: Sequence[object]
 ) -> list[str]:
     """Programs fill in 0-0 for a match that has not been played, which would pass for a draw."""
-    if rows.exact or "winner" in rows.columns or "0-0" not in results or rows.choices.unscored == "played":
+    if rows.exact or "loser" in rows.columns or "0-0" not in results or rows.choices.unscored == "played":
         return statuses
     nil = [index for index, text in enumerate(results) if text == "0-0" and _has_sides(sides[index])]
+    if "winner" in rows.columns:
+        untold = _untold(rows, nil)
+        nil = [index for index in nil if index in untold]
     judge = Judge(SPORTS["other"], Rules(), accept=False)
     explained = any(_is_understood(judge, word) for word in {statuses[index] for index in nil} - {""})
     if not nil or explained or not _are_odd(rows, results, nil):
@@ -218,6 +222,16 @@ def with_placeholders(
     for index in marked:
         statuses[index] = Status.PENDING.value
     return statuses
+
+
+def _untold(rows: Rows, nil: list[int]) -> set[int]:
+    """Those with a word for the winner that is not understood, and that no row with a score has."""
+    cells = rows.cells("winner")
+    counts, every = Counter(cells[index] for index in nil), Counter(cells)
+    known = winner_words(rows.columns, rows.columns["winner"][0])
+    own = {word for word, count in counts.items() if count == every[word] and fold(word) not in known}
+    sided = {cell for side in rows.columns.sides for at in side for cell in rows.columns.cells(at)}
+    return {index for index in nil if cells[index] in own - sided and not is_blank(cells[index])}
 
 
 def _are_odd(rows: Rows, results: list[str], nil: list[int]) -> bool:

@@ -39,7 +39,7 @@ from skilldesk.importing.layouts.pair_winners import (
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import COLOURS, Columns
 from skilldesk.importing.rows import Rows
-from skilldesk.importing.sides import Sides
+from skilldesk.importing.sides import Sides, is_undecided
 from skilldesk.importing.verdicts import Judge
 from skilldesk.sports import DRAW, SPORTS, read_bye
 from skilldesk.sports.catalogue import find_sport
@@ -86,9 +86,11 @@ def _read(rows: Rows) -> Iterable[NewMatch]:
     fields, splitter = side_fields(rows.columns), Sides(rows, *texts)
 
     def lineups(first: str, second: str, has_result: bool) -> Lineups:
-        return splitter.both(first, second, fields) if first or second or has_result else ()
+        if not has_result and (is_undecided(first) or is_undecided(second)):
+            return ()
+        return splitter.both(first, second, fields)
 
-    sides = rows.each(lineups, *texts, (bool(text.strip("0-")) for text in results), cached=False)
+    sides = rows.each(lineups, *texts, _tell_results(rows, judge, results), cached=False)
     _hold_short_rows(rows, sides)
     told = winners_told(rows, judge, *texts)
     read = _reader(rows, judge, score_views(rows, judge, results, told), first_always_wins(judge, results))
@@ -114,6 +116,19 @@ def _read(rows: Rows) -> Iterable[NewMatch]:
                 text.replace(_WINNER_FIRST, f"The winner is given as “{texts[0][index]}”"), field="result"
             )
     return once_each(rows, rows.matches(sides, verdicts))
+
+
+def _tell_results(rows: Rows, judge: Judge, results: list[str]) -> Iterable[bool]:
+    """False for a fixture, which is no match until both its sides are known."""
+
+    @cache
+    def tells(text: str) -> bool:
+        return bool(text.strip("0-")) and judge.status(text) is not Status.PENDING
+
+    if "winner" not in rows.columns:
+        return map(tells, results)
+    told = (rows.cells("winner"), rows.cells("loser"))
+    return map(any, zip(map(tells, results), *told, strict=True))
 
 
 def _hold_short_rows(rows: Rows, sides: list[Lineups]) -> None:
@@ -207,6 +222,8 @@ def _reader(
         other = (find_sport(sport, rows.known.sports) or SPORTS["other"]) if sport else usual.sport
         judge = usual if other is usual.sport else Judge(other, Rules(), usual.accept)
         winner, named, also = told
+        if winner == DRAW and text == "0-0" and status == Status.PENDING:
+            winner = None
         text = in_plain_words(judge, text)
         if fold(named).removesuffix(".0") in NO and text and judge.winner(text) == DRAW:
             winner = DRAW  # The flag says only that its side did not win.
