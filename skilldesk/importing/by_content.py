@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, pairwise
+from statistics import mode
 
 from skilldesk.domain.names import fold
 from skilldesk.importing.blocks import columns_of_sets, games_abreast
@@ -221,9 +222,9 @@ def _winner_or_loser(columns: Columns, sided: Proposal, at: int) -> Iterator[Pro
 
 
 def _is_margin(cells: list[str]) -> bool:
-    """Small whole numbers of either sign."""
+    """Small numbers of either sign."""
     return (
-        all(re.fullmatch(r"[-+]?\d\d?", cell) for cell in cells)
+        all(re.fullmatch(r"[-+]?\d\d?(?:\.\d+)?", cell) for cell in cells)
         and len({cell[0] == "-" for cell in cells}) == 2
     )
 
@@ -232,6 +233,15 @@ def _one_goes_out(columns: Columns, pair: Sequence[int]) -> bool:
     """Whether one of two numbers is always nought, as what is left to the winner in darts or cards is."""
     rows = list(zip(*(columns.table.samples[at] for at in pair), strict=True))
     return all(row.count("0") == 1 for row in rows) and len(set(rows)) > 4
+
+
+def _played_to_a_target(columns: Columns, pair: Sequence[int]) -> bool:
+    """Whether the higher of two numbers is mostly the same, now in this column and now in that."""
+    rows = zip(*(columns.table.samples[at][:40] for at in pair), strict=True)
+    scores = [tuple(map(int, row)) for row in rows if all(one.isdecimal() and len(one) < 4 for one in row)]
+    target = mode(map(max, scores)) if len(scores) > 5 else 0
+    reached = [row.index(target) for row in scores if target == max(row) > max(min(row), 1)]
+    return len(reached) > 0.7 * len(scores) and len(set(reached)) == 2
 
 
 def _meet_once(columns: Columns) -> bool:
@@ -251,9 +261,8 @@ def _score_pairs(columns: Columns, free: list[int], first: int, second: int) -> 
         scored = all(columns.headings[at].says("score", "result", "goals", "points") for at in pair)
         sided = {columns.headings[at].side for at in pair}
         crossed = len(sided) == 1 and sided != {None}
-        return 2 * crossed - placed - 2 * bool(words[0] & words[1]) - scored, min(
-            abs(one - first), abs(one - second)
-        )
+        likeness = placed + 2 * bool(words[0] & words[1]) + scored + _played_to_a_target(columns, pair)
+        return 2 * crossed - likeness, min(abs(one - first), abs(one - second))
 
     def digits(at: int) -> int:
         figures = (cell for cell in columns.cells(at) if kind_of(cell) is Kind.NUMBER)

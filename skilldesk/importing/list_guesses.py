@@ -12,8 +12,12 @@ def lists_by_content(columns: Columns) -> Iterator[Proposal]:
     """Names that recur, several to a cell. The fewer such columns there are, the likelier each is."""
     profile, free = columns.profile, columns.free()[:60]
     texts = profile.holding(free, Holds.TEXT)
+    # Two names in a cell are partners or a surname and a given name, unless one of them won.
+    fewest = (
+        1.9 if any(columns.headings[at].senses == {"winner"} for at in texts) and not profile.pools else 2
+    )
     lists = {at: list(map(_listed, with_commas(columns.cells(at)))) for at in texts if profile.is_filled(at)}
-    lists = {at: found for at, found in lists.items() if sum(map(len, found)) > 2 * len(found)}
+    lists = {at: found for at, found in lists.items() if sum(map(len, found)) > fewest * len(found)}
     scored = {at: [other for other in free if other != at and _scores(columns, at, other)] for at in lists}
     lists = {at: found for at, found in lists.items() if not any(at in one for one in scored.values())}
     for at, found in lists.items():

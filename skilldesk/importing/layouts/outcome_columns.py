@@ -22,7 +22,7 @@ _WINNER_WORDS = {
 }
 _NO_WINNER = re.compile(r"abandon|cancel|postpon|no result|drawn|tied")
 _BESIDE_SCORE = re.compile(
-    r"(?:([^\W\d].*?)[ ,:]+)?\(?(\d{1,3}) ?[-–:] ?(\d{1,3})\)?(?:[ ,]+\(?([^\W\d].*?)\)?)?"
+    r"(?:([^\W\d].*?)[ ,:]+)?\(?(\d{1,3}) ?(?:[-–:]|to) ?(\d{1,3})\)?(?:[ ,]+\(?([^\W\d].*?)\)?)?"
 )
 _WINS = re.compile(r" (?:wins?|won)(?: by)?$|^(?:for|to) ", re.IGNORECASE)
 _WICKETS = re.compile(r"wicket|wkt", re.IGNORECASE)

@@ -22,6 +22,7 @@ _DASH = re.compile(r"(?<=\d)(?: ?[x×] ?| (?:a|à|zu|vs?) |\s{2,4}[-–]\s{0,4}|
 _LISTED = re.compile(r"^[(\[](\d{1,3}), ?(\d{1,3})[)\]]$")
 _GOALS_AND_WORDS = re.compile(r"(\d{0,3}) ?\(?(\D{0,30}?)\)?")
 _FORFEITED = re.compile(r"forfeit|forfait|default|no[ -]?show", re.IGNORECASE)
+_LETTER_AFTER = re.compile(r"^(\d{1,3} ?[-–:] ?\d{1,3}) ?\(([WLDT])\)$")
 _KICK_OFF = re.compile(r"(?:1\d|2[0-3]):[0-5][05]")
 _AROUND, _AFTER = re.compile(r"^\((\d+)\) (\d+ ?[-–:] ?\d+) \((\d+)\)$"), r"\2 (\1-\3 pens)"
 """A shoot-out written around the score: `(4) 1-1 (2)`."""
@@ -119,7 +120,8 @@ def _awarded(first: str, second: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return _AROUND.sub(_AFTER, _DASH.sub("-", _LISTED.sub(r"\1-\2", text)))
+    text = _AROUND.sub(_AFTER, _DASH.sub("-", _LISTED.sub(r"\1-\2", text)))
+    return _LETTER_AFTER.sub(r"\2 \1", text)
 
 
 def _lower_wins(rows: Rows) -> bool:
