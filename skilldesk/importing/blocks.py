@@ -9,6 +9,7 @@ from skilldesk.domain.names import fold
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import BY_CONTENT, Fields, Penalty, Proposal
 from skilldesk.importing.recognition import Columns
+from skilldesk.sports.scores import read_score
 
 _LETTERS = {Holds.TEXT: "n", Holds.SCORES: "s", Holds.NUMBERS: "1", Holds.OUTCOMES: "w"}
 _BLOCKS = {
@@ -70,11 +71,18 @@ def columns_of_sets(columns: Columns, numbers: list[int]) -> Iterator[Fields]:
         half = len(run) // 2
         for first, second in ((run[::2], run[1::2]), (run[:half], run[half:])) if len(stems) < 3 else ():
             # A set that was not played is blank for both sides.
-            if all(
+            if _are_of_one_size(columns, run) and all(
                 len(columns.cells(one)) == len(columns.cells(other))
                 for one, other in zip(first, second, strict=True)
             ):
                 yield {"score1": first, "score2": second, "result": []}
+
+
+def _are_of_one_size(columns: Columns, run: list[int]) -> bool:
+    """Sets go to much the same score, unlike a count of throws beside one of legs."""
+    often = [at for at in run if len(columns.cells(at)) > 4]
+    highest = [max(read_score(cell) or 0 for cell in columns.cells(at)) for at in often]
+    return max(highest, default=0) <= 5 * min(filter(None, highest), default=0)
 
 
 def stem_of(title: str) -> str:
