@@ -13,9 +13,10 @@ from skilldesk.domain import errors
 from skilldesk.store import schema
 from skilldesk.store.file import connection, soundness
 from skilldesk.store.file.connection import driver
+from skilldesk.store.file.copies import reading
 from tests.safety import flips
 from tests.safety.files import club, count, damage, leaves, no_room_beyond, sql
-from tests.support import ROOT, WINDOWS, contents, moves_an_open_file, win
+from tests.support import ROOT, RYDER_CUP, WINDOWS, contents, moves_an_open_file, win
 
 
 def another_database(path):
@@ -252,6 +253,16 @@ def test_text_is_read_to_the_end_of_a_long_table(tmp_path, monkeypatch):
         sql(copy, UNDECODABLE.format("matches", "notes") + f" WHERE id = {match_id}")
         with pytest.raises(errors.DamagedArchiveError):
             skilldesk.open(copy)
+
+
+def test_the_rows_of_one_import_are_checked_in_parts(archive):
+    """All of their text together can be more than SQLite allows in one value."""
+    archive.import_file(RYDER_CUP)
+    with pytest.MonkeyPatch.context() as patch, reading(archive.path) as connection:
+        patch.setattr(soundness, "ROWS_PER_READ", 3)
+        (size,) = connection.execute("SELECT sum(length(cells)) FROM source_rows").fetchone()
+        connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, size - 1)
+        soundness.require_sound(connection, archive.path)
 
 
 def test_an_archive_that_passes_the_check_after_a_flipped_bit_also_exports(tmp_path):

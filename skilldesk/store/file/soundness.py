@@ -52,13 +52,13 @@ def drop_misfits(connection: sqlite3.Connection) -> int:
 def _values_are_readable(connection: sqlite3.Connection, tick: Tick) -> bool:
     """Python's sqlite3 raises on text that is not UTF-8, so fetching the text is the test of it."""
     connection.execute("SELECT * FROM main.sqlite_master").fetchall()
-    for table, columns in _stored(connection):
+    for done, (table, columns) in enumerate(_stored(connection)):
         if not columns:
             continue
         texts = [f'group_concat("{one.name}")' for one in columns if isinstance(one.type, Text | JSON)]
         query = f"SELECT {', '.join([f'min({_fitting(columns)})', *texts])} FROM main.{table.name}"
         for condition, bounds in _parts(connection, table):
-            tick(0.8)
+            tick(0.8 + 0.2 * done / len(Base.metadata.tables))
             if connection.execute(f"{query} WHERE {condition}", bounds).fetchone()[0] == 0:
                 return False
     return True
@@ -83,11 +83,12 @@ def _fitting(columns: list[Column[object]]) -> str:
 
 def _parts(connection: sqlite3.Connection, table: Table) -> Iterator[tuple[str, tuple[object, ...]]]:
     """Conditions that share a table's rows out, so that no read holds all of its text at once."""
-    key = f'"{next(iter(table.primary_key)).name}"'
+    key = ", ".join(f'"{column.name}"' for column in table.primary_key)
+    marks = ", ".join("?" * len(table.primary_key))
     condition: str = "true"
     bounds: tuple[object, ...] = ()
     rows = f"SELECT {key} FROM main.{table.name} WHERE {{}} ORDER BY {key} LIMIT 1 OFFSET {ROWS_PER_READ}"
     while last := connection.execute(rows.format(condition), bounds).fetchone():
-        yield f"{condition} AND {key} <= ?", (*bounds, *last)
-        condition, bounds = f"{key} > ?", last
+        yield f"{condition} AND ({key}) <= ({marks})", (*bounds, *last)
+        condition, bounds = f"({key}) > ({marks})", last
     yield condition, bounds
