@@ -1,9 +1,9 @@
 """Reading the complete copy. An error names the section, the record's number and the field."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
@@ -15,33 +15,47 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.imported import Catalogue, ImportedRow, ImportRecord
 from skilldesk.domain.matches import NewMatch, Particulars
 from skilldesk.domain.names import checked_name, fold, spelling, tidy
-from skilldesk.domain.progress import Tick
+from skilldesk.domain.progress import Tick, stage, ticking
 from skilldesk.domain.records import Alias, Event, Player
 from skilldesk.domain.results import Finish, Result
 from skilldesk.domain.stages import Entry
 from skilldesk.formats import complete_records as records
-from skilldesk.formats.sheet import ROWS_PER_TICK
+from skilldesk.formats.sheet import check_shape
 
 _WRONG_TYPE = re.compile(r"Expected `[^`]*`, got `(\w+)`")
 _TYPE_WORDS = {"str": "text", "int": "a number", "float": "that number", "bool": "true or false"}
 _TYPE_WORDS |= {"array": "a list", "object": "an object"}
+_NOT_AS_WRITTEN = "The export is cut short, or no longer has a record to each line."
 
 
 def read(text: str, newest_version: int, tick: Tick) -> Catalogue:
     sections = msgspec.structs.asdict(_sections(text, newest_version))
     reader = _Reader()
-    done, total = 0, sum(map(len, sections.values()))
+    done, total = 0, sum(map(len, sections.values())) or 1
     for section, raws in sections.items():
-        kind, add = reader.sections[section]
-        decode: Callable[[msgspec.Raw], object] = msgspec.json.Decoder(kind).decode
-        for number, raw in enumerate(raws, 1):
-            if not (done := done + 1) % ROWS_PER_TICK:
-                tick(done / total)
-            try:
-                add(decode(raw))
-            except (InputError, msgspec.DecodeError, RecursionError) as error:
-                place = f"Number {number:,} of its {section.replace('_', ' ')}"
-                raise InputError(f"{place} is damaged: {_in_words(error)}") from None
+        reader.read(section, ticking(raws, stage(tick, done / total, (done := done + len(raws)) / total)))
+    return reader.catalogue
+
+
+def read_as_written(lines: Iterator[bytes]) -> Catalogue:
+    """From the lines after the first, which must stand as the writer left them: a record to each."""
+    reader, names = _Reader(), records.Sections.__struct_fields__
+
+    def listed(end: bytes) -> Iterator[bytes]:
+        line = next(lines, b"")
+        while line != end:
+            following = next(lines, b"")
+            if not line or line.endswith(b",\n") == (following == end):
+                raise InputError(_NOT_AS_WRITTEN)
+            yield line.removesuffix(b",\n")
+            line = following
+
+    for section in names:
+        if next(lines, b"") != f'"{section}": [\n'.encode():
+            raise InputError(_NOT_AS_WRITTEN)
+        reader.read(section, listed(b"]}\n" if section == names[-1] else b"],\n"))
+    if any(map(bytes.strip, lines)):
+        raise InputError(_NOT_AS_WRITTEN)
     return reader.catalogue
 
 
@@ -97,9 +111,29 @@ def _checked_details(details: Details) -> Details:
     return {checked_name(name, "detail"): value for name, value in details.items()}
 
 
+def _checked_particulars(text: bytes) -> Particulars:
+    """From their JSON, by which equal ones are known."""
+    one = msgspec.json.decode(text, type=Particulars)
+    _require_storable("particulars", msgspec.to_builtins(one))
+    name = checked_name(one.stage, "stage") if one.stage else ""
+    return replace(one, time=parse_time(one.time), stage=name, details=_checked_details(one.details))
+
+
 def _require_distinct(names: Iterable[object], what: str) -> None:
     if len(listed := list(names)) > len(set(listed)):
         raise InputError(f"two of its {what} are the same.")
+
+
+class _SourceRows:
+    """Kept as their JSON, which takes a third of the memory."""
+
+    def __init__(self, imports: list[ImportRecord]) -> None:
+        self._imports = imports
+        self.texts: list[bytes] = []
+
+    def __iter__(self) -> Iterator[ImportedRow]:
+        for one in map(msgspec.json.Decoder(records.SourceRowJson).decode, self.texts):
+            yield ImportedRow(self._imports[one.import_ - 1].id, *msgspec.structs.astuple(one)[1:])
 
 
 class _Reader:
@@ -108,12 +142,13 @@ class _Reader:
     def __init__(self) -> None:
         self.catalogue = Catalogue()
         self.catalogue.match_ids = self._match_ids = list[int]()
-        self.catalogue.source_rows = self._source_rows = list[ImportedRow]()
+        self.catalogue.source_rows = self._source_rows = _SourceRows(self.catalogue.imports)
         self._events: dict[str, Event] = {}
         self._taken: dict[str, set[object]] = {}
         self._event_named = cache(self._find_event)
         self._date, self._tidy, self._result = cache(parse_date), cache(tidy), cache(Result)
-        self._finish = cache(Finish)
+        self._finish, self._name = cache(Finish), cache(str)
+        self._particulars = lru_cache(1 << 12)(_checked_particulars)
         self.sections: dict[str, tuple[type, Callable[[Any], None]]] = {
             "settings": (records.SettingJson, self._setting),
             "sports": (records.SportJson, self._sport),
@@ -125,6 +160,19 @@ class _Reader:
             "matches": (records.MatchJson, self._match),
             "source_rows": (records.SourceRowJson, self._source_row),
         }
+
+    def read(self, section: str, texts: Iterable[bytes | msgspec.Raw]) -> None:
+        kind, add = self.sections[section]
+        decode: Callable[[bytes | msgspec.Raw], object] = msgspec.json.Decoder(kind).decode
+        for number, text in enumerate(texts, 1):
+            try:
+                add(decode(text))
+            except (InputError, msgspec.DecodeError, RecursionError, UnicodeError) as error:
+                place = f"Number {number:,} of its {section.replace('_', ' ')}"
+                raise InputError(f"{place} is damaged: {_in_words(error)}") from None
+            if kind is records.SourceRowJson:
+                self._source_rows.texts.append(bytes(text))
+            check_shape(len(self._match_ids))
 
     def _take(self, section: str, field: str, value: object) -> None:
         taken = self._taken.setdefault(f"{section} {field}", set())
@@ -155,14 +203,14 @@ class _Reader:
         name, catalogue = checked_name(one.name, "event"), self.catalogue
         self._take("events", "id", one.id)
         self._take("events", "name", fold(name))
-        _require_distinct((fold(checked_name(stage.name, "stage")) for stage in one.stages), "“stages”")
+        _require_distinct((fold(checked_name(own.name, "stage")) for own in one.stages), "“stages”")
         if not all(entry.players or fold(entry.team) for entry in one.entries):
             raise InputError("each of its “entries” needs players or a team.")
         _require_distinct(
             (fold(entry.team) or frozenset(map(spelling, entry.players)) for entry in one.entries),
             "“entries”",
         )
-        for rules in (one.rules, *(stage.rules for stage in one.stages)):
+        for rules in (one.rules, *(own.rules for own in one.stages)):
             _require_storable("rules", msgspec.to_builtins(rules))
         self._events[fold(name)] = event = Event(
             one.id,
@@ -213,7 +261,7 @@ class _Reader:
         finishes = tuple(map(self._finish_of, one.sides))
         told = one.result, one.result_side, one.margin, one.rated, one.counted
         match = NewMatch(
-            tuple([side.players for side in one.sides]),
+            tuple([tuple(map(self._name, side.players)) for side in one.sides]),
             self._result(event.sport, finishes, one.status, *told),
             self._date(one.date),
             event.name,
@@ -229,7 +277,7 @@ class _Reader:
         if one.source:
             match.origin = self._import_id(one.source.import_, "source"), one.source.row
         if one.particulars is not UNSET:
-            match.particulars = self._checked_particulars(one.particulars)
+            match.particulars = self._particulars(msgspec.json.encode(one.particulars))
         matches.append(match.checked())
         self._match_ids.append(one.id)
 
@@ -239,14 +287,8 @@ class _Reader:
             _require_storable("number", slot.number)
         return self._finish(side.place, side.score, side.home, side.advanced, side.mark, handicap, slot)
 
-    def _checked_particulars(self, one: Particulars) -> Particulars:
-        _require_storable("particulars", msgspec.to_builtins(one))
-        stage = checked_name(one.stage, "stage") if one.stage else ""
-        return replace(one, time=parse_time(one.time), stage=stage, details=_checked_details(one.details))
-
     def _source_row(self, one: records.SourceRowJson) -> None:
         import_id = self._import_id(one.import_, "import")
         self._take("source_rows", "number", (import_id, one.number))
         if one.match is not None and one.match not in self._taken.get("matches id", ()):
             raise InputError("its “match” is not among the matches.")
-        self._source_rows.append(ImportedRow(import_id, *msgspec.structs.astuple(one)[1:]))

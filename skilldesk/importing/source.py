@@ -1,6 +1,8 @@
 """A file or pasted text, with the choices made for it."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from os import PathLike
@@ -11,6 +13,7 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.files import read_bytes
 from skilldesk.domain.progress import Tick
 from skilldesk.formats import read_sheets
+from skilldesk.formats.complete import read_streaming
 from skilldesk.formats.sheet import Content, Sheet, check_size, decoded
 from skilldesk.importing.choices import Choices
 
@@ -62,11 +65,16 @@ class Source:
         """Its sheets and its SHA-256."""
         key = self._key
         if not (found := self._read.get(key)):
-            data = self._data()
-            found = read_sheets(self.path.name, Content(data, *key), tick), hashlib.sha256(data).hexdigest()
+            with _explained():
+                found = None if key[0] else read_streaming(self.path, tick)
+            found = found or self._read_whole(tick)
             self._read.clear()
             self._read[key] = found
         return found
+
+    def _read_whole(self, tick: Tick) -> tuple[list[Sheet], str]:
+        data = self._data()
+        return read_sheets(self.path.name, Content(data, *self._key), tick), hashlib.sha256(data).hexdigest()
 
     def lines(self, encoding: str) -> list[str]:
         return decoded(Content(self._data(), encoding))[0].split("\n")
@@ -77,8 +85,14 @@ class Source:
     def _data(self) -> bytes:
         if self.text is not None:
             return f"{self.text}\n".encode(errors="replace")
-        try:
+        with _explained():
             check_size(self.path.stat().st_size)
             return read_bytes(self.path)
-        except OSError as error:
-            raise InputError(f"The file cannot be read: {error.strerror}.") from None
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"The file cannot be read: {error.strerror}.") from None

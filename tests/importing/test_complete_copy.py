@@ -1,5 +1,6 @@
 """The complete copy carries every table, and adds to an archive without overwriting it."""
 
+import hashlib
 import json
 import shutil
 import sqlite3
@@ -172,6 +173,32 @@ def test_damage_is_named_and_nothing_is_written(full, archive, tmp_path, old, ne
     with pytest.raises(SkillDeskError, match=cause):
         archive.import_file(path)
     assert not any(tables(archive.path).values())
+
+
+def test_a_copy_too_large_to_read_whole_is_read_by_the_line(full, archive, tmp_path, monkeypatch):
+    count = full.export(path := tmp_path / "all.json")
+    whole = path.read_bytes()
+    for module in ("sheet", "complete"):
+        monkeypatch.setattr(f"skilldesk.formats.{module}.MAX_BYTES", 10)
+    monkeypatch.setattr("skilldesk.formats.complete._BYTES_PER_TICK", 500)
+    lines = whole.splitlines(keepends=True)
+    cuts = [b"".join(lines[:end]) for end in (1, len(lines) // 2, -2, -1)]
+    for damaged in (*cuts, whole + b"{}", whole.replace(b"},\n", b"}\n", 1)):
+        path.write_bytes(damaged)
+        with pytest.raises(SkillDeskError, match="cut short, or no longer has a record to each line"):
+            archive.import_file(path)
+    path.write_bytes(whole)
+    assert archive.import_file(path).added == count
+    assert archive.imports()[-1].sha256 == hashlib.sha256(whole).hexdigest()
+
+
+def test_a_copy_that_was_laid_out_anew_is_read_the_same(full, archive, tmp_path):
+    full.export(path := tmp_path / "all.json")
+    whole = path.read_bytes()
+    path.write_bytes(whole.replace(b', "digest"', b',\n"digest"'))
+    archive.import_file(path)
+    archive.export(again := tmp_path / "again.json")
+    assert again.read_bytes() == whole != path.read_bytes()
 
 
 def test_a_player_named_like_the_alias_of_another_comes_back(archive, tmp_path):
