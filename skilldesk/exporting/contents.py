@@ -95,7 +95,10 @@ class Contents:
         catalogue.details = [one for one in catalogue.details if one.name in named]
 
     def matches(self) -> Iterator[NewMatch]:
-        """Only those of a complete copy have their source and the names as entered."""
+        """Only those of a complete copy have their source and the names as entered.
+
+        A spreadsheet's keep their private details, for which the catalogue gives it no column.
+        """
         tick = stage(self._tick, 0, _MATCHES_SHARE) if self._everything else self._tick
         stored = stored_matches.read_in_pages(
             self._database, self._ids, tick, self._version, with_players=self._complete
@@ -104,9 +107,9 @@ class Contents:
             if self._complete:
                 match.entered = match.sides
                 match.origin = (import_id, match.row) if import_id in self._imports else None
+                if match.particulars.details:
+                    match.particulars = self._shown(match.particulars)
             match.sides = sides
-            if match.particulars.details:
-                match.particulars = self._shown(match.particulars)
             yield match
 
     def _sides(self) -> Iterator[Lineups]:

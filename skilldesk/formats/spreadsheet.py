@@ -140,11 +140,12 @@ def _rows(
             for ends in pairs
         ]
 
+    shows_particulars = bool(particulars or catalogue.details)
     for number, match in enumerate(matches, 1):
         where, edition = occasion(match.event, match.round)
         sides = map(text_of, match.sides)
         for ends, outcome, last in outcomes(match.result):
-            if match.notes or match.particulars is not NO_PARTICULARS:
+            if match.notes or (shows_particulars and match.particulars is not NO_PARTICULARS):
                 last = rest(match.result, ends, match.notes, match.particulars)
             first, second = next(sides), "" if ends[1] is _NOBODY else next(sides)
             yield number, match.date, where, first, second, outcome, edition, last
