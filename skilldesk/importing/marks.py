@@ -14,12 +14,14 @@ from zlib import crc32
 from skilldesk.domain.imported import WIDE_ROW, shortened
 from skilldesk.domain.matches import Lineups, NewMatch, Particulars
 from skilldesk.domain.names import fold
-from skilldesk.domain.progress import Tick, no_tick, ticking
+from skilldesk.domain.progress import Tick, no_tick
 from skilldesk.domain.results import Result, Status
 from skilldesk.formats.sheet import ROWS_PER_TICK
 from skilldesk.importing.table import FileTable
 
 TYPED = ("time", "court", "stage", "group")
+_SHARED = 200_000
+"""So many texts are remembered. Sides of several players seldom recur."""
 _NUMBER = re.compile(r"\d+")
 
 
@@ -160,10 +162,14 @@ class FileRows:
 
     def marked(self, tick: Tick) -> list[Marks]:
         """Work out the `marks` now, where that can be watched."""
-        every, texts = range(len(self.matches)), dict[str, str]()
-        parts = (every[first : first + ROWS_PER_TICK] for first in ticking(every[::ROWS_PER_TICK], tick, 1))
-        self.marks = [Marks.read(reading, texts) for part in parts for reading in self._readings(part)]
-        return self.marks
+        every, texts, marks = range(len(self.matches)), dict[str, str](), list[Marks]()
+        for first in every[::ROWS_PER_TICK]:
+            tick(first / len(every))
+            if len(texts) > _SHARED:
+                texts.clear()
+            marks += [Marks.read(one, texts) for one in self._readings(every[first : first + ROWS_PER_TICK])]
+        self.marks = marks
+        return marks
 
     @cached_property
     def filled(self) -> set[str]:

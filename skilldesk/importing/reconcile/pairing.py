@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import groupby
 from operator import attrgetter, itemgetter
@@ -66,9 +66,9 @@ class Pairing:
         self._absent = set(CONTEXT) - (source.filled & file.filled)
 
     @property
-    def pairs(self) -> dict[int, Row]:
-        """By the index of the file's row."""
-        return {index: self._rows[at] for at, index in self._places.items()}
+    def pairs(self) -> Iterator[tuple[int, Row]]:
+        """Each earlier row, after the index of the file's."""
+        return ((index, self._rows[at]) for at, index in self._places.items())
 
     @property
     def missing(self) -> list[Row]:
@@ -124,6 +124,7 @@ class Pairing:
         self._join(((at, old[at]) for at in self._left), ((index, new[index]) for index in self._free))
         returned = ((at, row.marks) for at, row in enumerate(self._rows) if not row.digest)
         self._join(returned, ((index, new[index]) for index in self._free))
+        self._left, self._free = dict(self._left), dict(self._free)  # An emptied dict keeps its memory.
 
     def pair_by_line(self, import_ids: set[int]) -> None:
         """These imports read the very same file."""
@@ -213,7 +214,7 @@ class Pairing:
 
     def holes(self) -> list[int]:
         """The file's rows that stand just where an import that kept no rows has lost a match."""
-        pairs, matches = self.pairs, self._file.matches
+        pairs, matches = dict(self.pairs), self._file.matches
         gaps = _between(len(matches), {index: index for index in pairs})
         found = []
         for index in self._free:

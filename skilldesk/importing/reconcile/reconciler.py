@@ -63,6 +63,7 @@ class Reconciler:
                 tick(1)
                 self.continued.append(pairing := self._pairing(source))
                 pairing.pair_unchanged()
+                tick(1)
                 self._take(pairing, self._pairs)
             elif not apart:
                 others.append((source, found))
@@ -85,7 +86,7 @@ class Reconciler:
         return Pairing(source, self._file, self.free, self._claimed)
 
     def _take(self, pairing: Pairing, found: dict[int, Row]) -> None:
-        for index, row in pairing.pairs.items():
+        for index, row in pairing.pairs:
             found[index] = row
             self.free.pop(index, None)
             if row.match_id is not None:

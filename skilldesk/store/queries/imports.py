@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import chain, count
 
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
@@ -147,7 +148,8 @@ def remove_import(session: Session, import_id: int, tick: Tick) -> int:
     if import_id not in mappings:
         raise InputError(f"There is no import {import_id}.")
     own = select(MatchRow.id).where(MatchRow.import_id == import_id)
-    with cancellable(driver(connection), tick, 0.5):
+    reached = partial(cancellable, driver(connection), tick)
+    with reached(0):
         events = set(
             connection.scalars(select(MatchRow.event_id).where(MatchRow.import_id == import_id).distinct())
         )
@@ -156,12 +158,15 @@ def remove_import(session: Session, import_id: int, tick: Tick) -> int:
                 select(AppearanceRow.player_id).where(AppearanceRow.match_id.in_(own)).distinct()
             )
         )
-        for model in (AppearanceRow, SideRow):
+    for share, model in ((0.05, AppearanceRow), (0.4, SideRow)):
+        with reached(share):
             connection.execute(delete(model).where(model.match_id.in_(own)))
+    with reached(0.6):
         connection.execute(delete(SourceRow).where(SourceRow.import_id == import_id))
         # Another source's row for one of these matches will be new again, rather than seem deleted by hand.
         shared = delete(SourceRow).where(SourceRow.match_id.in_(own)).returning(SourceRow.import_id)
         _unlink(connection, import_id, set(connection.scalars(shared)))
+    with reached(0.8):
         removed = connection.execute(delete(MatchRow).where(MatchRow.import_id == import_id)).rowcount
     connection.execute(delete(ImportRow).where(ImportRow.id == import_id))
     made = [mapping.get("made", {}) for mapping in mappings.values()]
