@@ -6,6 +6,7 @@ SUITES = [
     "imports",
     "exports",
     "growth",
+    "long_jobs",
     "window",
     "against_release",
     "interfaces",

@@ -1,8 +1,10 @@
-"""The archives that benchmarks time, made once and kept in the cache folder."""
+"""The archives and files that benchmarks time, made once and kept in the cache folder."""
 
+import random
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import date, timedelta
 from itertools import repeat
 
 import numpy as np
@@ -50,6 +52,29 @@ def simulated(matches, schedule="busy", side_size=1, per_event=MATCHES_PER_EVENT
             with closing(sqlite3.connect(draft)) as connection, connection:
                 connection.execute("PRAGMA cache_size=-500000")
                 _fill(connection, tournament.games, per_event)
+    return path
+
+
+def write_results(path, count):
+    """Twenty years of doubles to ten, a player for every twenty games. The referee is a detail."""
+    chance = random.Random(count)
+    names = [f"Player {number:x}{chance.randrange(999)} {number}" for number in range(count // 20)]
+    with path.open("w", encoding="utf-8") as out:
+        out.write("Date,Event,Round,Side 1,Side 2,Score 1,Score 2,Referee\n")
+        for at in range(count):
+            players, scores = chance.sample(names, 4), chance.sample((10, chance.randrange(10)), 2)
+            day = date(2005, 1, 1) + timedelta(at * 7300 // count)
+            sides = f"{' / '.join(players[:2])},{' / '.join(players[2:])}"
+            out.write(
+                f"{day},League {at % 5},Table {at % 3},{sides},{scores[0]},{scores[1]},Umpire {at % 7}\n"
+            )
+
+
+def results_file(count):
+    if not (path := CACHE / f"doubles-{count}.csv").exists():
+        CACHE.mkdir(exist_ok=True)
+        write_results(draft := path.with_suffix(".partial"), count)
+        draft.replace(path)
     return path
 
 
@@ -114,7 +139,7 @@ def _fill(connection, games, per_event):
         folded=map(fold, events),
         sport=repeat("foosball"),
         series_id=repeat(1),
-        season=[date[:4] for date in firsts],
+        season=[first[:4] for first in firsts],
         start_date=firsts,
     )
     margin = np.sign(games.margin) * np.clip(np.ceil(1.5 * np.abs(games.margin)), 1, 10)

@@ -2,13 +2,9 @@
 
 import csv
 import os
-import random
 import sqlite3
 import time
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from datetime import date, timedelta
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
@@ -16,7 +12,8 @@ from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
 import skilldesk
-from benchmarks.harness import CACHE, in_memory, peak_gigabytes, timed, within
+from benchmarks.archives import results_file
+from benchmarks.harness import timed, within
 from skilldesk.gui import app
 from skilldesk.gui.transfer.wizard import Wizard
 from skilldesk.importing.source import Source
@@ -30,29 +27,6 @@ SCHEMA = """
 """
 
 
-def write_results(path, count):
-    """Twenty years of doubles to ten, a player for every twenty games. The referee is a detail."""
-    chance = random.Random(count)
-    names = [f"Player {number:x}{chance.randrange(999)} {number}" for number in range(count // 20)]
-    with path.open("w", encoding="utf-8") as out:
-        out.write("Date,Event,Round,Side 1,Side 2,Score 1,Score 2,Referee\n")
-        for at in range(count):
-            players, scores = chance.sample(names, 4), chance.sample((10, chance.randrange(10)), 2)
-            day = date(2005, 1, 1) + timedelta(at * 7300 // count)
-            sides = f"{' / '.join(players[:2])},{' / '.join(players[2:])}"
-            out.write(
-                f"{day},League {at % 5},Table {at % 3},{sides},{scores[0]},{scores[1]},Umpire {at % 7}\n"
-            )
-
-
-def results_file(count):
-    if not (path := CACHE / f"doubles-{count}.csv").exists():
-        CACHE.mkdir(exist_ok=True)
-        write_results(draft := path.with_suffix(".partial"), count)
-        draft.replace(path)
-    return path
-
-
 def _new(folder):
     return Path(mkdtemp(dir=folder)) / "new.skilldesk"
 
@@ -61,10 +35,6 @@ def time_import(path, file):
     """From the file's path to the commit. Closing, which backs the archive up, is not counted."""
     with skilldesk.open(path, create=not path.exists()) as archive:
         return timed(lambda: archive.import_file(file, sport="foosball"), 1)[0]
-
-
-def _with_peak(path, file):
-    return time_import(path, file), peak_gigabytes()
 
 
 def time_bare(path, file):
@@ -125,11 +95,6 @@ def run():
         seconds, bare = map(min, zip(*turns, strict=True))
         yield within("Import 200,000 doubles from CSV", seconds, bare, "bare csv and SQL", 2)
         yield within("The same file again", time_import(paths[0], small), seconds, "the first import", 0.2)
-        # A fresh process, so that the peak of memory is its own.
-        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            long, gigabytes = pool.submit(_with_peak, _new(folder), results_file(1_000_000)).result()
-        yield within("Import 1,000,000 doubles", long, seconds, "200,000", 6)
-        yield in_memory("Its peak of memory", gigabytes)
         first, shown, whole = time_wizard(_new(folder), small)
         yield within("An answer in the wizard, until its first rows show", shown, first, "first reading", 0.1)
         yield within("The same, until every row is counted", whole, first, "first reading", 0.1)
