@@ -22,7 +22,7 @@ _ZONE = regex(r" GMT[-+]\d{4}(?: \([^()]{,60}\))?$")
 """As web pages write it after a time."""
 _MAX_LENGTH = 60
 
-_MONTHS = ("", "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+MONTHS = ("", "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _MONTH_NAMES = (
     "january januar janner janvier enero gennaio januari janeiro stycznia января январь",
     "february februar fevrier febrero febbraio februari fevereiro lutego февраля февраль",
@@ -119,7 +119,7 @@ def parse_typed_date(
         first, second = int(found[1]), int(found[2])
         if order is None and first != second and 0 < first <= 12 and 0 < second <= 12:
             raise AmbiguousDateError(
-                f"“{text}” could be {first} {_MONTHS[second]} or {second} {_MONTHS[first]}.", field="date"
+                f"“{text}” could be {first} {MONTHS[second]} or {second} {MONTHS[first]}.", field="date"
             )
         month_first = second > 12 or (order == "mdy" and first <= 12)
         return _with_year(text, *((first, second) if month_first else (second, first)), near, today)
@@ -264,7 +264,7 @@ def _unreadable(text: str) -> InputError:
 def _parse_with_month_name(text: str) -> str:
     from dateutil import parser
 
-    if not any(name.lower() in text.lower() for name in _MONTHS[1:]):
+    if not any(name.lower() in text.lower() for name in MONTHS[1:]):
         raise _unreadable(text)
     try:
         # Parts that differ between two defaults are parts that the text does not give.
@@ -294,7 +294,7 @@ def _checked(text: str, year: int, month: int, day: int) -> str:
     elif month > 12 or (day and not month):
         problem = f"there is no month {month}"
     elif day and day > (days := calendar.monthrange(year, month)[1]):
-        problem = f"{_MONTHS[month]} {year} has {days} days"
+        problem = f"{MONTHS[month]} {year} has {days} days"
     else:
         return "-".join(f"{part:02}" for part in (year, month, day) if part)
     raise InputError(f"“{text}” is an impossible date: {problem}.", field="date")
@@ -305,7 +305,7 @@ def show_date(date: str | None) -> str:
     if not date:
         return ""
     year, month, day = (*map(int, date.split("-")), 0, 0)[:3]
-    return " ".join(str(part) for part in (day, _MONTHS[month], year) if part)
+    return " ".join(str(part) for part in (day, MONTHS[month], year) if part)
 
 
 def date_key(date: str | None, *, end: bool = False) -> int:

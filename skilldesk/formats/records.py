@@ -8,7 +8,7 @@ from typing import Any
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.progress import Tick
-from skilldesk.formats.references import Cells, with_names
+from skilldesk.formats.references import NAME, Cells, with_names
 from skilldesk.formats.sheet import ROWS_PER_TICK, Row, Sheet, check_cells, check_shape, trimmed
 
 Record = dict[str, Any]
@@ -25,6 +25,9 @@ _SPREAD = re.compile(
 )
 _LONGEST_SPREAD = 8
 """Only a short list of sides or scores within a record is spread over columns."""
+_PLAYER_ID = re.compile(r"(?:player|user)_?(?:ref)?_?id", re.I)
+_INCIDENT = re.compile(r"goa?l|scorer|marcator|card|event|sub", re.I)
+_MOMENT = re.compile(r"min|type", re.I)
 _SHORT_KEYS = {"p": "penalties", "et": "extra time"}
 _SCORE = re.compile(r"\d{1,3} ?[-–] ?\d{1,3}|\d{1,3} ?: ?\d")
 _SPACE = re.compile(r"\s*")
@@ -153,6 +156,8 @@ def _holders(records: list[Record]) -> list[str]:
 
     def holds(key: str) -> bool:
         inner = [record for listed in lists[key] for record in listed][:400]
+        if scored and _share_names(sample) and not (_names_sides(inner) or _share_names(inner)):
+            return False  # The rounds or legs of a match.
         if _HOLDER.search(key) or (not scored and max(map(len, lists[key])) > _LONGEST_SPREAD):
             return True
         opposed = not _SPREAD.search(key) and (_names_sides(inner) or _share_names(inner))
@@ -196,9 +201,9 @@ def _cells(title: str, value: Any) -> Cells:
     """`home: {name, goals}` gives `home` and `home goals`."""
     if isinstance(value, list) and any(isinstance(one, dict) for one in value):
         if len(value) > _LONGEST_SPREAD or not _SPREAD.search(title):
-            return {title: "; ".join(map(_in_words, value))}
+            return _line_up(title, value) or {title: "; ".join(map(_in_words, value))}
         value = {str(number): one for number, one in enumerate(value, 1)}
-        title = title.removesuffix("s")
+        title = re.sub(r"(?<=player)_?(?:score|result|stat)$", "", title.removesuffix("s"), flags=re.I)
     if isinstance(value, Mapping):
         return {
             name: cell
@@ -212,7 +217,19 @@ def _cells(title: str, value: Any) -> Cells:
 
 def _joined(title: str, key: str) -> str:
     """A thing's name is the thing itself: `team: {name}` is headed `team`."""
+    if title[-1:].isdecimal() and _PLAYER_ID.fullmatch(key):
+        return f"{title} id"
     return title if key == "name" and title else f"{title} {_SHORT_KEYS.get(key, key)}"
+
+
+def _line_up(title: str, value: list[Any]) -> Cells:
+    """A side's players by name, and apart from that all that is said of them. Empty for any other list."""
+    key = next(filter(NAME.fullmatch, value[0]), "") if isinstance(value[0], dict) else ""
+    named = all(isinstance(one, dict) and isinstance(one.get(key), str) for one in value)
+    if not named or _INCIDENT.search(title) or any(map(_MOMENT.match, value[0])):
+        return {}
+    whole = {f"{title} notes": "; ".join(map(_in_words, value))} if len(value[0]) > 1 else {}
+    return {title: " / ".join(_text(one[key]) for one in value)} | whole
 
 
 def _in_words(value: Any) -> str:

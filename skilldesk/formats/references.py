@@ -8,7 +8,7 @@ Cells = dict[str, str]
 _OF_PLAYERS = re.compile(r"player|team|side|winner|loser|home|away|white|black|opponent|^p_?\d", re.I)
 _OF_RESULTS = re.compile(r"score|goal|point|set|game|elo|rating|rank|wins|count", re.I)
 _ROSTER = re.compile(r"player|team|user|participant|member|club", re.I)
-_NAME = re.compile(r"(?:full|display|user|nick|player|team)?[ _]?(?:name|nom|nome|nombre|naam|navn)", re.I)
+NAME = re.compile(r"(?:full|display|user|nick|player|team)?[ _]?(?:name|nom|nome|nombre|naam|navn)", re.I)
 _ID_WORD = re.compile(r"(?:[ _]ids?|(?<=[a-z\d])(?:Id|ID)s?)$")
 _JOINT = re.compile(r" / |, ")
 
@@ -36,7 +36,7 @@ def _renamed(row: Cells, title: str, bare: str, named: Cells) -> Cells:
 
 def _names_by_id(rows: Sequence[Cells]) -> Cells:
     """Empty unless every record has an id and a name of its own, since namesakes must stay apart."""
-    title = next(filter(_NAME.fullmatch, rows[0]), "")
+    title = next(filter(NAME.fullmatch, rows[0]), "")
     names = {row.get("id", ""): row.get(title, "") for row in rows}
     distinct = len(set(map(str.casefold, names.values()))) == len(rows) > 1
     return names if distinct and all(names) and all(names.values()) else {}

@@ -18,6 +18,7 @@ ROWS_PER_TICK = 5_000
 
 Row = tuple[str, ...]
 
+_HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 _EASTERN = re.compile(rb"[\x80-\xbf]")
 
 
@@ -94,6 +95,10 @@ def decoded(content: Content, usual: str = "") -> tuple[str, str]:
         "cp1251",
         "cp1252",
     ]
+    # Accents stand singly among plain letters. Whole words of other bytes are of another script.
+    high = _HIGH_BYTES.findall(data[:100_000])
+    if sum(len(run) for run in high if len(run) > 2) * 2 > sum(map(len, high)) > 10:
+        candidates += ["cp932", "gb18030", "big5hkscs", "cp949", "cp874", "cp1253", "cp1255", "cp1256"]
     encoding = (
         content.encoding
         or chardet.detect(data, max_bytes=len(data), include_encodings=candidates)["encoding"]

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from statistics import mode
 
 from skilldesk.domain.names import fold
@@ -285,7 +285,12 @@ def _orders(columns: Columns) -> Iterator[Proposal]:
         seats = Proposal("orders", (BY_CONTENT, doubt), {"player": pool})
         scores = [at for at in numbers if not profile.is_serial(at)]
         beside = [at + 1 for at in pool if at + 1 in scores]
-        if len(scores := beside if len(beside) == len(pool) else scores) == len(pool):
+        families = _headed_after(columns, pool, scores)[:_MOST]
+        for rank, family in enumerate(families):
+            placed = all(profile.names(at) <= set(map(str, range(1, len(pool) + 1))) for at in family)
+            penalty = Penalty("a score each", -1.5 if placed else rank / 4 - 1)
+            yield seats.amended(penalty, {"score": family}, **({"values": "low-wins"} if placed else {}))
+        if not families and len(scores := beside if len(beside) == len(pool) else scores) == len(pool):
             yield seats.amended(Penalty("a score each", -1), {"score": scores})
         for at in (at for at in profile.holding(columns.free(), Holds.TEXT) if at not in pool):
             if profile.repeats(at, pool):
@@ -295,6 +300,17 @@ def _orders(columns: Columns) -> Iterator[Proposal]:
         ):
             yield seats.amended(Penalty("winner", -1), {"winner": won})
         yield seats.amended(Penalty("in order", MARGIN - 0.5), label="Each row is in finishing order")
+
+
+def _headed_after(columns: Columns, seats: list[int], among: list[int]) -> list[list[int]]:
+    """Sets of columns with one for each seat, as `East points` and `South points` are."""
+    words = {at: set(map(fold, words_of(columns.written[at]))) for at in (*seats, *among)}
+    common = set.intersection(*(words[at] for at in seats))
+    families: defaultdict[frozenset[str], dict[int, int]] = defaultdict(dict)
+    for seat, at in product(seats, among[:100]):
+        if set() < (own := words[seat] - common) <= words[at]:
+            families[frozenset(words[at] - own)].setdefault(seat, at)
+    return [list(family.values()) for family in families.values() if len(family) == len(seats)]
 
 
 def _under_names(columns: Columns) -> Iterator[Proposal]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from functools import lru_cache
 
-from skilldesk.domain.dates import day_first_parts, without_weekday
+from skilldesk.domain.dates import MONTHS, day_first_parts, without_weekday
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
 from skilldesk.importing.choices import Doubt, either
@@ -40,7 +40,21 @@ _SCORE = re.compile(
 )
 _DAY_NAME = re.compile(r"(?<=[\d日일]) ?[(（][^\W\d]{1,3}[)）](?= \d\d?:|$)")
 _CTIME = re.compile(r"^\w{3} (\w{3}) +(\d\d?) (\d\d:\d\d:\d\d) (?:[-+\w]{3,5} )?(\d{4})$")
-_EASTERN_DATE = re.compile(r"^(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
+_EASTERN_DATE = re.compile(r"^(\d{4}) ?[年년.] ?(\d\d?) ?[月월.] ?(\d\d?)(?: ?[日일]|\.?(?= |$))")
+_DRESSED = re.compile(r"\(|\. | [a-zA-Z]{3}")
+_HALF_DAY = re.compile(r"(?:(오전|午前|上午)|오후|午後|下午) ?(\d\d?:[\d:]+)")
+_BUDDHIST_YEAR = re.compile(r"^25\d\d(?=[-/.]\d\d?[-/.])|(?<=\d[-/.])25\d\d\b")
+_NAMED_MONTH = re.compile(r"(?<=\d )[^\W\d]+(?= \d{4})")
+_FURTHER_MONTHS = {
+    name: month_abbr
+    for names in (
+        "ocak subat mart nisan mayis haziran temmuz agustos eylul ekim kasim aralik",
+        "januari februari maret april mei juni juli agustus september oktober november desember",
+        "січня лютого березня квітня травня червня липня серпня вересня жовтня листопада грудня",
+    )
+    for name, month_abbr in zip(fold(names).split(), MONTHS[1:], strict=True)
+}
+"""Known only between a day and a year, since some begin as people's names do."""
 _ORDINAL = re.compile(r"#(\d{1,4})|(\d{1,4}) ?(?:st|nd|rd|th|[ºª°位着名위등]|(?:/|of )\d{1,4})")
 _PLACE_WORDS = {
     word: place
@@ -64,11 +78,17 @@ def is_blank(text: str) -> bool:
 
 
 def without_day_name(text: str) -> str:
-    """A plainer form of `2024年1月5日(金)`, or of `Fri Jan 5 12:30:00 2024`."""
+    """A plainer form of `2024年1月5日(金)`, `2024. 1. 5`, `5/1/2567` or `Fri Jan 5 12:30:00 2024`."""
     if text[-4:].isdecimal() and text[:1].isalpha():
         return _CTIME.sub(r"\2 \1 \4 \3", text)
-    if text.isascii() and "(" not in text:
+    if len(text) < 8 or not text[0].isdecimal():
         return text
+    text = _BUDDHIST_YEAR.sub(lambda year: str(int(year[0]) - 543), text) if "25" in text else text
+    if text.isascii() and not _DRESSED.search(text):
+        return text
+    text = re.sub(r"(?![0-9])\d", lambda figure: str(int(figure[0])), text)
+    text = _NAMED_MONTH.sub(lambda month: _FURTHER_MONTHS.get(fold(month[0]), month[0]), text)
+    text = _HALF_DAY.sub(lambda time: f"{time[2]} {'am' if time[1] else 'pm'}", text)
     return _EASTERN_DATE.sub(r"\1-\2-\3", _DAY_NAME.sub("", text))
 
 

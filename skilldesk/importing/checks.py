@@ -146,7 +146,7 @@ def spare_names(columns: Columns) -> list[int]:
         and not (columns.headings[at].says("name part") and len(columns["player"]) < 3)
         and profile.shares_names(at, named)
         and not (profile.is_constant(at) and len(columns.table.rows) > 30)
-        and not profile.repeats(at, named)
+        and not (profile.repeats(at, named) or profile.lists_only(at, named))
         and any(all(profile.differ(at, one) for one in side) for side in sides)
     ]
 

@@ -22,6 +22,11 @@ _MARKUP = re.compile(
     r"|</?(?:b|i|em|strong|span|a|br|sup|small)\b[^<>]{0,200}>|&#?\w{2,8};"
 )
 """Markdown's bold type and links, and the HTML that it allows."""
+_STAR = re.compile(
+    r"^[*✓✔✅🏆👑⭐★○\ufe0f]{1,3} ?| ?(?:[*✓✔✅🏆👑⭐★○\ufe0f]{1,3}|[(\[](?:w|win|won|winner)[)\]])$",
+    re.IGNORECASE,
+)
+"""Marks that people put on the winner's name."""
 _MOST_COLUMNS = 60
 _LONGEST = 200
 
@@ -29,8 +34,8 @@ _LONGEST = 200
 def parts_of_cells(header: Row, samples: Sequence[Row], markdown: bool) -> Iterator[Part]:
     starred = [at for at, cells in enumerate(samples[:_MOST_COLUMNS]) if _are_starred(cells)]
     if len(starred) == 2 and _lacks_results(header[:_MOST_COLUMNS], samples[:_MOST_COLUMNS]):
-        yield "Starred", lambda text: "yes" if text.endswith("*") else "no", starred[0]
-        yield from ((None, lambda text: text.strip("* "), at) for at in starred)
+        yield "Starred", lambda text: "yes" if _STAR.search(text) else "no", starred[0]
+        yield from ((None, partial(_STAR.sub, ""), at) for at in starred)
     samples = list(samples[:_MOST_COLUMNS])
     for at in [at for at, cells in enumerate(samples) if markdown and _MARKUP.search("\n".join(cells))]:
         yield None, _without_markup, at
@@ -80,9 +85,7 @@ def _fit(form: re.Pattern[str], cells: Row) -> bool:
 
 
 def _are_starred(cells: Row) -> bool:
-    return (
-        share(cells, Kind.TEXT) > 0.9 and 0.2 < sum(cell.endswith("*") for cell in cells) / len(cells) < 0.8
-    )
+    return share(cells, Kind.TEXT) > 0.9 and 0.2 < sum(map(bool, map(_STAR.search, cells))) / len(cells) < 0.8
 
 
 def _are_scored(cells: Row) -> bool:

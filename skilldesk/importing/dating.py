@@ -102,7 +102,7 @@ def evident_order(texts: Iterable[str]) -> DateOrder | None:
 
 def year_first(texts: Iterable[str]) -> dict[str, str]:
     """Each of `24-03-16` as `2024-03-16`. Empty unless they are then far closer together than otherwise."""
-    parts = {text: _IN_TWOS.fullmatch(text) for text in texts if not is_blank(text)}
+    parts = {text: _IN_TWOS.fullmatch(text) for text in texts if re.match(r"\d(?!\d{3}\D)", text)}
     written = {text: f"20{one[1]}-{one[2]}-{one[3]}" for text, one in parts.items() if one}
     if len(written) < max(2, len(parts)) or not (days := _days(written.values(), None)):
         return {}

@@ -14,6 +14,7 @@ from skilldesk.importing.amendments import amendments
 from skilldesk.importing.by_content import by_content
 from skilldesk.importing.checks import cross_check
 from skilldesk.importing.choices import MOST_OFFERS, Choices, Doubt, Offer, Question
+from skilldesk.importing.glossary import in_english
 from skilldesk.importing.known import Known
 from skilldesk.importing.layouts import LAYOUTS
 from skilldesk.importing.layouts.layout import Layout
@@ -66,8 +67,10 @@ def decide(
 
 
 def holds_results(table: FileTable, choices: Choices) -> bool:
-    """Whether its headings fit a layout, or two of its columns hold the same names."""
+    """Whether its headings fit a layout, two columns hold the same names, or it is a side's own log."""
     search = _Search(Trials(table, None, "", no_tick), choices)
+    if lists_only_opponents(search.columns) and may_be_a_log(search.columns):
+        return True
     pooled = bool(search.columns.profile.pools)
     return any(one.weight < MARGIN or (pooled and one.layout == "pairs") for one in search.recognised())
 
@@ -107,8 +110,10 @@ class _Search:
         names = [self._choices.layout] if self._choices.layout else LAYOUTS
         fitting = (plain for name in names if self._fits(plain := Proposal(name)))
         first = next(fitting, None)
+        # A partner beside two opponents is not the whole of a side.
+        partnered = any("partner" in in_english(text).lower() for text in self.columns.written[:60])
         if (
-            not (first and first.layout in _OF_TWO_SIDES)
+            ((partnered and not self._choices.own) or not (first and first.layout in _OF_TWO_SIDES))
             and not self.columns.is_settled
             and lists_only_opponents(self.columns)
         ):

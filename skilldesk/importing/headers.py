@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from skilldesk.domain.names import fold
+from skilldesk.importing.glossary import in_english
 
 _WORDS = {
     "home": "home heim local locale locales domicile dom casa thuis hemma hjemme koti host hosts gospodarz"
@@ -16,9 +17,9 @@ _WORDS = {
     "second": "away visitor visitors visiting visit road guest guests gast gaste auswarts exterieur ext"
     " visiteur visiteurs visitante ospite ospiti trasferta fora uit borta ude borte vieras gosc goscie hoste"
     " гости black schwarz noir noirs negras nero zwart pretas czarne черные blue right against their them"
-    " defending vendeg deplasman conceded allowed",
+    " defending challenged challengee vendeg deplasman conceded allowed",
     "opponent": "opponent opponents opp opposition gegner adversaire rival avversario adversario"
-    " tegenstander",
+    " tegenstander rivals rivales rivale oponente oppo",
     "winner": "w winner winners winning victor sieger gewinner vainqueur vainqueurs gagnant gagnants"
     " ganador ganadores vincitore vincente winnaar vinnare vinder vinner vencedor zwyciezca voittaja"
     " победитель",
@@ -39,7 +40,8 @@ _WORDS = {
     "name part": "forename surname last family famille given vorname nachname prenom apellido cognome",
     "goals": "goals goal tore buts goles gol gols golos reti doelpunten mal bramki голы g",
     "score": "score scores scored puntuacion punteggio placar skor",
-    "points": "points point pts punkte puntos punti punten pontos poang punkty очки total adjusted corrected",
+    "points": "points point pts vp punkte puntos punti punten pontos poang punkty очки total adjusted"
+    " corrected",
     "sets": "sets frames legs satze",
     "units": "games runs holes shots",
     "low": "time strokes gross net nett seconds zeit temps tiempo elapsed",
@@ -47,10 +49,11 @@ _WORDS = {
     "result": "result results res outcome ergebnis resultat resultado marcador risultato uitslag wynik"
     " tulos vysledek endstand результат счет",
     "margin": "margin by diff difference",
-    "wins": "wins win won siege victoires victorias count freq frequency",
-    "losses": "losses lose",
+    "wins": "wins win won siege victoires victorias vitorias vittorie count freq frequency",
+    "losses": "losses lose niederlagen defaites derrotas sconfitte",
     "draws": "draw draws drawn tie tied ties remis unentschieden",
-    "place": "place placing position pos rank finish finishing platz platzierung rang posicion puesto"
+    "place": "place placement colocacao posicao piazzamento placing position pos rank finish finishing"
+    " platz platzierung rang posicion puesto"
     " posizione plaats classement место",
     "date": "date dates datum fecha data dato pvm tarih дата when played timestamp datetime period",
     "year": "year jahr annee ano anno jaar",
@@ -61,9 +64,10 @@ _WORDS = {
     " turnering turniej турнир",
     "season": "season saison temporada stagione seizoen sasong sezon сезон",
     "round": "round rnd rd stage session phase matchday matchweek gameweek week wk runde spieltag tour"
-    " journee ronda jornada turno giornata ronde speelronde omgang rodada kolejka hafta тур",
+    " semaine semana settimana woche journee ronda jornada turno giornata ronde speelronde omgang rodada"
+    " kolejka hafta тур",
     "match": "match game race heat track circuit prix fixture contest spiel rennen partie begegnung paarung"
-    " rencontre course carrera partido gara partita wedstrijd",
+    " rencontre course carrera partido gara partita partida jogo wedstrijd kamp",
     "neutral": "neutral neutre",
     "ground": "venue ground site location loc",
     "court": "court table board pitch rink lane field tisch brett feld terrain pista cancha campo baan",
@@ -85,7 +89,7 @@ _WORDS = {
     " odds predicted expected forecast previous agg aggregate",
     "": "of the s who de du del der di ev is ft full fulltime final utc grand actual",
 }
-_SENSE = {word: sense for sense, words in _WORDS.items() for word in words.split()}
+_SENSE = {word: sense for sense, words in _WORDS.items() for word in fold(words).split()}
 _SHORT = {
     "fthg": "home goals",
     "ftag": "away goals",
@@ -138,6 +142,7 @@ _NUMBER = re.compile(r"([1-9]\d?)(st|nd|rd|th)?", re.ASCII)
 SIDES = ("home", "first", "second", "winner", "loser")
 _NAMING = {"player", "team", "name", "name part", "id", "opponent", "ordinal"}
 _WORD = re.compile(r"\d+|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
+_OF_OUTCOME = re.compile(r"^(?:(win)|lose|loss)(?= (?:score|points|pts|goals|team|player|name|id)\b)")
 _SCORING = ("goals", "score", "sets", "points", "units")
 
 
@@ -178,11 +183,12 @@ class Heading:
 @lru_cache(1 << 12)
 def heading(text: str) -> Heading:
     text = re.sub(r"^([1-9])\. ?(?=[^\W\d]*$)", r"\1th ", text)  # As in German or Polish: `1. Platz`.
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:80].replace("#", " no "))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", in_english(text[:80]).replace("#", " no "))
     phrase = " ".join(_TOKEN.findall(fold(re.sub(r"(?<=.)\(\D*\)", "", spaced))))
     phrase = _SHORT.get(phrase, phrase).replace("full time", "ft").replace("first name", "forename")
     phrase = re.sub("(?:after )?extra time", "extra", phrase).replace("who won", "winner")
     phrase = re.sub(r"^h (?=name|score)", "home ", re.sub(r"^v (?=name|score)", "visitor ", phrase))
+    phrase = _OF_OUTCOME.sub(lambda found: "winner" if found[1] else "loser", phrase)
     # Tennis sites head the games of each set W1, L1, W2, L2.
     phrase = re.sub(r"^([wl]) (\d)$", r"\1 set \2", phrase)
     phrase = re.sub(r"\b(?:set|game|satz|manche) \d\b", "set", phrase)
@@ -204,9 +210,12 @@ def words_of(text: str) -> list[str]:
 def headings_of(header: Sequence[str]) -> list[Heading]:
     """With those that only their neighbours explain.
 
-    They are `F` before `A`, sets merged over two columns, and a winner and a runner-up before a third.
+    They are `F` before `A`, sets merged over two columns, a winner and a runner-up before a third, and
+    the four winds, among which `W` is no winner.
     """
     texts, pairs = list(header), list(pairwise((*header, "?")))
+    if {"E", "S", "W", "N"} <= set(header):
+        texts = [re.sub(r"(?<![^\W_])W(?![^\W_])", "West", text) for text in texts]
     merged = [not after for text, after in pairs if heading(text).senses == {"set"}]
     for at, (text, after) in enumerate(pairs):
         if (text, after) == ("F", "A"):

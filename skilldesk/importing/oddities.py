@@ -65,6 +65,8 @@ def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Pena
         and len(columns.profile.holding(columns.free(), Holds.TEXT)) > 0
     ):
         yield Penalty("numbered entrant", MARGIN + 2, f"{columns.titles(alone)} may have a counterpart.")
+    if not played and any(one.name == "contradiction" for one in reading.proposal.penalties):
+        yield Penalty(FAR_FETCHED, MARGIN + 2)  # No result is left.
     if not guessed:
         return
     first, second = columns.sides
@@ -113,6 +115,8 @@ def _in_twos(columns: Columns) -> bool:
     """Whether a `Team` that is no side takes turns down the rows."""
     if "side1" not in columns or len(columns.table.rows) < 6:
         return False
+    if (first := columns.table.samples[columns["side1"][0]][:20])[::2] == first[1::2]:
+        return False  # Both rows name the same sides.
     teams = [at for at, one in enumerate(columns.headings[:40]) if one.senses == {"team"} and not one.numbers]
     turns = [columns.table.samples[at][:20] for at in teams if at not in columns["side1"] + columns["side2"]]
     return any(len(set(cells[::2])) == len(set(cells[1::2])) == len(set(cells)) - 1 for cells in turns)

@@ -10,6 +10,7 @@ from skilldesk.domain.dates import is_yearless
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
 from skilldesk.importing.cells import NO, YES, Kind, is_blank, share
+from skilldesk.importing.glossary import terms_for
 from skilldesk.importing.table import FileTable
 from skilldesk.sports import DRAW, SPORTS, is_result, read_result
 
@@ -17,12 +18,12 @@ OUTCOME_WORDS = {
     word: side
     for side, words in {
         1: "w win wins won winner victory sieg gewonnen victoire gagne victoria ganado vittoria vinto vitoria"
-        " winst vinst voitto wygrana победа",
+        " winst vinst voitto wygrana победа ○ 〇 ◯",
         2: "l loss lost lose loses loser defeat niederlage verloren defaite perdu derrota perdido sconfitta"
-        " perso verlies forlust tappio porazka поражение",
-        DRAW: "d t draw drew drawn tie tied halved remis unentschieden empate nul pareggio gelijk ничья",
+        " perso verlies forlust tappio porazka поражение ●",
+        DRAW: "d t draw drew drawn tie tied halved remis unentschieden empate nul pareggio gelijk ничья △",
     }.items()
-    for word in words.split()
+    for word in (*fold(words).split(), *terms_for({1: "win", 2: "lose", DRAW: "draw"}[side]))
 }
 """How a match ended for the side whose row it is."""
 VERBS = (
@@ -37,7 +38,7 @@ OVERTIME = re.compile(r"(?:f(?:inal)? ?/ ?)?(\d?ot\d?|so|aet|a\.e\.t\.?|n\.? ?[v
 _CLOCK = re.compile(r"(\d\d?)[:h]([0-5]\d)(:[0-5]\d)? ?([ap]\.?m?\.?|uhr)?", re.IGNORECASE)
 _MEASURE = re.compile(r"[-+]?[\d.,]+ ?[^\s\d.]|https?://")
 """As in `157bpm` or a link, which is no name."""
-_PARTNERS = re.compile(r" ?[/&+;] ?")
+_PARTNERS = re.compile(r" ?[/&+;|] ?")
 _MOST_COMPARED = 60
 _FEW_VALUES = 40
 
@@ -114,7 +115,9 @@ class Profile:
         return [at for at in columns if self.holds(at) in kinds]
 
     def _names(self, at: int) -> frozenset[str]:
-        return frozenset(name for cell in set(self.cells(at)) for name in _PARTNERS.split(fold(cell)))
+        # One name has no room for two commas.
+        cells = (cell.replace(",", "/") if cell.count(",") > 1 else cell for cell in set(self.cells(at)))
+        return frozenset(name for cell in cells for name in _PARTNERS.split(fold(cell)))
 
     def is_constant(self, at: int) -> bool:
         return len(set(self.table.samples[at])) == 1 and len(set(self.cells(at))) < 2
@@ -147,6 +150,11 @@ class Profile:
             if not is_blank(cell) and OUTCOME_WORDS.get(fold(cell)) != DRAW
         ]
         return len(others) > 1 and sum(map(any, rows)) > 0.7 * len(rows)
+
+    def lists_only(self, at: int, others: Sequence[int]) -> bool:
+        """Whether it lists names that its row has already, as the winners of a match's legs are."""
+        rows = zip(*(self.table.samples[one] for one in (at, *others)), strict=True)
+        return all(set(_PARTNERS.split(cell)) <= {"", *rest} for cell, *rest in rows)
 
     def follows(self, at: int, keys: Sequence[int]) -> bool:
         """Whether the other columns settle this one, as a player's name does their country."""

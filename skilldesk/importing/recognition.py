@@ -69,6 +69,11 @@ class Columns:
             # `W1` and `L1` are a set's games in tennis, but over names they are partners.
             if one.says("set") and _SEAT.fullmatch(table.header[at]) and profile.holds(at) is Holds.TEXT:
                 self.headings[at] = heading(f"{table.header[at]} player")
+            # `Win` and `Lose` count games, unless they stand over names.
+            elif one.senses in ({"wins"}, {"losses"}) and any(at in pool for pool in profile.pools):
+                self.headings[at] = replace(
+                    one, senses=frozenset(["winner" if one.says("wins") else "loser"])
+                )
             # `Local` names the home side, or says in a word where the match was.
             elif one.senses == {"home"} and _says_where(profile, at):
                 self.headings[at] = heading("venue")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import combinations
 
+from skilldesk.importing.glossary import in_english
 from skilldesk.importing.headers import SIDES, Heading, heading, words_of
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import MARGIN, Penalty, Proposal
@@ -58,6 +59,7 @@ def _without_unknown_words(columns: Columns) -> Iterator[Proposal]:
 
 def _bare(text: str) -> str:
     """The heading without the words that mean nothing here, or nothing if no others are left."""
+    text = in_english(text[:80])
     words = text.split()
     known = [word for word in words_of(text) if not heading(word).unknown]
     for rest in map(" ".join, (words[:-1], words[1:], known)):
@@ -102,7 +104,8 @@ def _with_side_labels(columns: Columns) -> Iterator[Proposal]:
         for word in words:
             rest = tuple(other for other in words if other != word)
             meaning = heading(word)
-            if (meaning.unknown or meaning.side in SIDES[:3]) and not heading(" ".join(rest)).side:
+            label = meaning.unknown or meaning.side in SIDES[:3] or word == "i"
+            if label and not heading(" ".join(rest)).side:
                 heads[word][rest] = at
     for one, other in combinations([word for word in heads if len(heads[word]) > 1], 2):
         twins = [(at, heads[other][rest]) for rest, at in heads[one].items() if rest in heads[other]]

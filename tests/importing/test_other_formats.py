@@ -34,11 +34,47 @@ WITH_GOALS = [
     {"local": "Owls", "visitante": "Elks", "golesLocal": 9, "golesVisitante": 0}
     | {"tantos": [{"minuto": minute} for minute in range(9)]}
 ]
+LINE_UPS = [
+    {
+        "home": {"squad": [{"nome": "Ada", "gols": 2}, {"nome": "Bo", "gols": 0}], "score": 2},
+        "away": {"squad": [{"nome": "Cal", "gols": 1}, {"nome": "Dee", "gols": 0}], "score": 1},
+    }
+]
+WITH_LEGS = [
+    {"top_a": one, "top_b": other, "score_a": 2, "score_b": 1, "rounds": [{"winner": other}, {"winner": one}]}
+    for one, other in (("Ada", "Bo"), ("Bo", "Ada"))
+]
+PLAYS = [
+    {"playerScores": [{"playerRefId": at, "score": score} for at, score in ((1, 30), (3, 29), (4, 12))]},
+    {"playerScores": [{"playerRefId": at, "score": score} for at, score in ((2, 41), (1, 40), (3, 39))]},
+    {"playerScores": [{"playerRefId": at, "score": score} for at, score in ((4, 22), (2, 21), (1, 20))]},
+]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "rows"),
+    [
+        ("cp932", ["日付,勝者,敗者", "2024-03-14,佐藤,鈴木", "2024-03-15,高橋,田中"]),
+        ("gbk", ["日期,胜者,负者", "2024-03-14,张伟,王芳", "2024-03-15,李娜,刘洋"]),
+        ("cp949", ["날짜,승자,패자", "2024-03-14,김민수,이서연", "2024-03-15,박지훈,최유진"]),
+        ("cp1251", ["Дата,Победитель,Проигравший", "2024-03-14,Иван,Анна", "2024-03-15,Олег,Вера"]),
+    ],
+)
+def test_code_pages_of_other_scripts(archive, tmp_path, encoding, rows):
+    (path := tmp_path / "results.csv").write_text("\n".join(rows) + "\n", encoding)
+    archive.import_file(path)
+    assert list(map(told, archive.matches())) == ["{} {} > {}".format(*row.split(",")) for row in rows[1:]]
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        (json.dumps(LINE_UPS), ["Ada/Bo* > Cal/Dee 2-1"]),
+        (json.dumps(WITH_LEGS), ["Ada > Bo 2-1", "Bo > Ada 2-1"]),
+        (
+            json.dumps({"players": ROSTER, "plays": PLAYS}),
+            ["Ada > Cal > Dee 30-29-12", "Bo > Ada > Cal 41-40-39", "Dee > Bo > Ada 22-21-20"],
+        ),
         (json.dumps(FLAT), PLAIN),
         (json.dumps({"players": ROSTER, "matches": BY_ID}), ["2024-03-14 Ada > Bo 3-1"]),
         (json.dumps({"players": ROSTER, "matches": TEAMS_BY_ID}), ["Ada/Dee < Bo/Cal 3-4"]),

@@ -1,6 +1,7 @@
 """A row for each contest among many: a column for each place, a name and a score for each seat, or a score
 under each player's name."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import count
@@ -142,7 +143,7 @@ def _sign(rows: Rows) -> int:
 
 def _names_in_headings(titles: list[str]) -> list[str]:
     """`Ann` and `Bob` from `Ann score` and `Bob score`. A surname that all share stays."""
-    words = list(map(words_of, titles))
+    words = [words_of(re.sub(r"['’]s\b", "", title)) for title in titles]
     shared = {
         word for word in next(iter(words), ()) if heading(word).topics and all(word in one for one in words)
     }

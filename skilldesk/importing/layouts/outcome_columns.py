@@ -9,6 +9,7 @@ from itertools import combinations
 from skilldesk.domain.names import fold
 from skilldesk.importing.cells import NO, YES, Kind
 from skilldesk.importing.choices import Doubt, Offer, Question
+from skilldesk.importing.glossary import in_english
 from skilldesk.importing.layouts.pair_columns import SIDE_ORDER, reversed_sides
 from skilldesk.importing.profile import HALVES, OUTCOME_WORDS, OVERTIME, VERBS, Holds, status_named
 from skilldesk.importing.recognition import Columns
@@ -39,7 +40,13 @@ def winner_words(columns: Columns, at: int) -> dict[str, int]:
         words["0"] = DRAW
     else:
         words["0"] = 2
-    words |= {f"{word} {side}": side for word in ("team", "side", "pair") for side in (1, 2)}
+    words |= {
+        f"{word}{space}{side}": side
+        for word in ("team", "side", "pair", "player", "p", "t")
+        for space in ("", " ", "_")
+        for side in (1, 2)
+        if word in ("team", "side", "pair") or len(columns["side1"]) == 1
+    }
     if {"v", "d"} <= found <= set("vden"):
         words |= {"v": 1, "d": 2, "e": DRAW, "n": DRAW}  # Victory and defeat in the Romance languages.
     heading = columns.headings[at]
@@ -68,9 +75,10 @@ def winner_words(columns: Columns, at: int) -> dict[str, int]:
 def _sentences(found: set[str], words: dict[str, int]) -> dict[str, int]:
     """A side's heading with a word for won or lost: `home_win`, `Challenger lost`."""
     labels = {label: side for label, side in words.items() if label not in OUTCOME_WORDS and side != DRAW}
+    labels |= {in_english(label): side for label, side in labels.items() if in_english(label)}
     meanings = {}
     for text in found - words.keys() if len(found) < 12 else ():
-        spaced = " ".join(re.findall(r"[^\W_]+", text))
+        spaced = " ".join(re.findall(r"[^\W_]+", in_english(text)))
         ends = {OUTCOME_WORDS.get(word) for word in spaced.split() if len(word) > 2} - {None}
         named = max(
             (one for one in labels if spaced.startswith(f"{one} ".replace("_", " "))), key=len, default=""
