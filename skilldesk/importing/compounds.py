@@ -27,6 +27,9 @@ _STAR = re.compile(
     re.IGNORECASE,
 )
 """Marks that people put on the winner's name."""
+_DRESSED = re.compile(r"(?:[VDWL] ?|(?=\d{2,3}(?:/\d\b|/10\b| \(| all out)))(\d{1,3})(?:/\d\d?)?(?: .*)?")
+"""One side's score with more about it: `V5` in fencing, or `120/5 (20)` in cricket."""
+_FIGURES = ("Former figure", "Latter figure")
 _MOST_COLUMNS = 60
 _LONGEST = 200
 
@@ -49,6 +52,11 @@ def parts_of_cells(header: Row, samples: Sequence[Row], markdown: bool) -> Itera
         if named <= {at} and meaning.topics <= {"match", "result", "score"} and _fit(_MEETING, samples[at]):
             yield from _parts(_MEETING, at, "Side 1", "Result", "Side 2")
             return
+    sided = [at for at, one in enumerate(meanings) if one.score_rank is not None]
+    dressed = [at for at in sided if _fit(_DRESSED, samples[at])]
+    if len(dressed) == 2 and not any(one.says("winner", "result", "set") for one in meanings):
+        for at, title in zip(dressed, _FIGURES, strict=True):
+            yield title, partial(_part, _DRESSED, 1), at
     scored = [at for at, one in enumerate(meanings) if not one.topics and _are_scored(samples[at])]
     if len(scored) > 2 and _lacks_results(header[:_MOST_COLUMNS], samples):
         for seat, at in enumerate(scored, 1):
@@ -56,7 +64,7 @@ def parts_of_cells(header: Row, samples: Sequence[Row], markdown: bool) -> Itera
             yield None, partial(_part, _SCORED, 1), at
     elif len(scored) == 2 and _lacks_results(header[:_MOST_COLUMNS], samples[:_MOST_COLUMNS]):
         # The numbers may as well be seedings, so their headings leave it to a question.
-        for at, title in zip(scored, ("Former figure", "Latter figure"), strict=True):
+        for at, title in zip(scored, _FIGURES, strict=True):
             yield title, partial(_part, _SCORED, 2), at
             yield None, partial(_part, _SCORED, 1), at
 

@@ -52,11 +52,12 @@ def lines_in(part: Part, sheet: Sheet, known: Known) -> FileTable | None:
     texts = {line: choices.mends.get((sheet.name, line, 1), one.strip()) for line, one in enumerate(text, 1)}
     lines = [line for line, one in texts.items() if one]
     table = FileTable(("Line",), 0, [(texts[line],) for line in lines], lines, sheet)
-    if as_table(sheet):
+    if formed := as_table(sheet):
         # Lines that keep a form of their own are read by that, if the entry line makes little of them.
         first = replace(table, rows=table.rows[:_SAMPLE], lines=lines[:_SAMPLE])
         tried = Part(part.source, part.sheet)
-        if len(list(_matches(tried, first, known, no_tick))) < len(tried.held_back):
+        read = len(list(_matches(tried, first, known, no_tick)))
+        if read < len(tried.held_back) * (1 if formed.faults else 4):
             return None
     return table
 

@@ -1,10 +1,11 @@
-"""The words of results in further languages, put into English, so that one set of rules reads them all."""
+"""Words for won and lost, and those of further languages put into English for the same rules to read."""
 
 import re
 import unicodedata
 from functools import lru_cache
 
 from skilldesk.domain.names import fold, spelling
+from skilldesk.sports import DRAW
 
 _TERMS = {
     "date": "日期 日付 日時 年月日 対局日 試合日 開催日 比賽日 比赛日 날짜 일자 일시 경기일 تاريخ تاریخ"
@@ -75,6 +76,25 @@ _TERMS = {
 _ENGLISH = {
     spelling(term.replace("_", " ")): word for word, terms in _TERMS.items() for term in terms.split()
 }
+OUTCOME_WORDS = {
+    word: side
+    for side, words in {
+        1: "w win wins won winner victory sieg gewonnen victoire gagne victoria ganado vittoria vinto vitoria"
+        " winst vinst voitto wygrana победа ○ 〇 ◯",
+        2: "l loss lost lose loses loser defeat niederlage verloren defaite perdu derrota perdido sconfitta"
+        " perso verlies forlust tappio porazka поражение ●",
+        DRAW: "d t draw drew drawn tie tied halved remis unentschieden empate nul pareggio gelijk ничья △",
+    }.items()
+    for word in fold(f"{words} {_TERMS[{1: 'win', 2: 'lose', DRAW: 'draw'}[side]]}").split()
+}
+"""How a match ended for the side whose row it is."""
+VERBS = (
+    dict.fromkeys(("beat", "beats", "bt", "def", "def.", "d.", "defeated", "won against"), 1)
+    | dict.fromkeys(("lost to", "loses to", "def by", "def. by", "defeated by", "beaten by"), 2)
+    | dict.fromkeys(("wins against", "defeats", "schlagt", "gana a", "venceu", "batte", "○-●", ">"), 1)
+    | dict.fromkeys(("lost against", "verliert gegen", "pierde con", "perdeu para", "●-○", "<"), 2)
+    | dict.fromkeys(("drew", "drew with", "halved with", "tied with"), DRAW)
+)
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _RUN = re.compile(f"[{_UNSPACED}]+")
 _LONGEST_FIRST = sorted(_ENGLISH, key=len, reverse=True)
@@ -102,8 +122,3 @@ def _parted(run: re.Match[str]) -> str:
     least = 2 if _WITHIN.sub("", run[0]) else 1
     words = _WITHIN.sub(lambda term: f" {_ENGLISH[term[0]]} " if len(term[0]) >= least else term[0], run[0])
     return f" {words} "
-
-
-def terms_for(word: str) -> list[str]:
-    """Folded, as cells are when they are compared."""
-    return [fold(term) for term, english in _ENGLISH.items() if english == word]

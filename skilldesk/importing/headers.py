@@ -98,6 +98,8 @@ _SHORT = {
     "goals scored": "goals for",
     "gf": "goals for",
     "ga": "goals against",
+    "ws": "winner score",
+    "ls": "loser score",
     "ftr": "result",
     "ft": "result",
     "full time": "result",

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from skilldesk.domain.names import fold
 from skilldesk.importing.by_content import with_outcomes
+from skilldesk.importing.glossary import OUTCOME_WORDS
 from skilldesk.importing.layouts.lists import names_in
-from skilldesk.importing.profile import OUTCOME_WORDS, Holds
+from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import BY_CONTENT, Proposal
 from skilldesk.importing.recognition import Columns, is_league_table
 from skilldesk.sports import DRAW

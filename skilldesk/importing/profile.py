@@ -10,27 +10,10 @@ from skilldesk.domain.dates import is_yearless
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
 from skilldesk.importing.cells import NO, YES, Kind, is_blank, share
-from skilldesk.importing.glossary import terms_for
+from skilldesk.importing.glossary import OUTCOME_WORDS, VERBS
 from skilldesk.importing.table import FileTable
 from skilldesk.sports import DRAW, SPORTS, is_result, read_result
 
-OUTCOME_WORDS = {
-    word: side
-    for side, words in {
-        1: "w win wins won winner victory sieg gewonnen victoire gagne victoria ganado vittoria vinto vitoria"
-        " winst vinst voitto wygrana победа ○ 〇 ◯",
-        2: "l loss lost lose loses loser defeat niederlage verloren defaite perdu derrota perdido sconfitta"
-        " perso verlies forlust tappio porazka поражение ●",
-        DRAW: "d t draw drew drawn tie tied halved remis unentschieden empate nul pareggio gelijk ничья △",
-    }.items()
-    for word in (*fold(words).split(), *terms_for({1: "win", 2: "lose", DRAW: "draw"}[side]))
-}
-"""How a match ended for the side whose row it is."""
-VERBS = (
-    dict.fromkeys(("beat", "beats", "bt", "def", "def.", "d.", "defeated", "won against"), 1)
-    | dict.fromkeys(("lost to", "loses to", "def by", "def. by", "defeated by", "beaten by"), 2)
-    | dict.fromkeys(("drew", "drew with", "halved with", "tied with"), DRAW)
-)
 HALVES = frozenset(("0.5", ".5", "0,5", "½"))
 """Among ones and noughts, these show that the numbers are a side's points."""
 OVERTIME = re.compile(r"(?:f(?:inal)? ?/ ?)?(\d?ot\d?|so|aet|a\.e\.t\.?|n\.? ?[vp]\.?|pens?)")
@@ -38,7 +21,7 @@ OVERTIME = re.compile(r"(?:f(?:inal)? ?/ ?)?(\d?ot\d?|so|aet|a\.e\.t\.?|n\.? ?[v
 _CLOCK = re.compile(r"(\d\d?)[:h]([0-5]\d)(:[0-5]\d)? ?([ap]\.?m?\.?|uhr)?", re.IGNORECASE)
 _MEASURE = re.compile(r"[-+]?[\d.,]+ ?[^\s\d.]|https?://")
 """As in `157bpm` or a link, which is no name."""
-_PARTNERS = re.compile(r" ?[/&+;|] ?")
+_PARTNERS = re.compile(r" ?[/&+;|、，\\\n] ?")
 _MOST_COMPARED = 60
 _FEW_VALUES = 40
 

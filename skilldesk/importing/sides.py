@@ -22,11 +22,13 @@ _SEEDING = re.compile(
 """Or a ranking, a record of wins and losses, or a prize."""
 _PLAYING_AS = re.compile(r"(.+?) \(([^()\d]{3,})\)")
 _NUMBERED = re.compile(r"(.+?) ?\(([-+]?\d{1,4}(?:\.\d)?)\)")
-_ANDS = (" y ", " und ", " et ", " e ", " en ", " og ", " och ", " и ", ";", "|", " - ", " – ")
+_ANDS = (" y ", " und ", " et ", " e ", " en ", " og ", " och ", " и ", ";", "|", " - ", " – ", "、", "，")
+_BETWEEN_NAMES = re.compile(r"(?<=\w)(?: ?<br ?/?> ?| ?[^\w ./&+,'’()-] ?| [^\W\dA-Z]{1,4} )(?=\w)")
 _TIGHT = ("-", "_", " ")
 _MANY = re.compile(r"[^,/&+\[]{2,}(?:, [^,/&+.]{2,}){3,}")
 """One name has no room for three commas."""
-_LISTED = re.compile(r"""(?:^\[|, ?)(["'])(.+?)\1(?=,|\]$)""")
+_LISTED = re.compile(r"""(?:^[(\[{]|, ?)(["'])(.+?)\1(?=,|[)\]}]$)""")
+_BRACKETED = re.compile(r"""[(\[{](["'].*["'],?|[^][(){}]+)[)\]}]""")
 _RESTING = re.compile(
     r"\W*(?:spielfrei|freilos|descansa|descanso|exempte?|ripos[ao]|folga|vrij|pauza|volno|oversidder|frirond)\W*",
     re.IGNORECASE,
@@ -65,6 +67,7 @@ class Sides:
         partners = {name.strip() for side in sample - unsplit for name in side.split("/")}
         self._and = next((word for word in _ANDS if _joins_partners(unsplit, word, partners)), None)
         self._and = self._and or next((word for word in _ANDS if _joins_known(sample, word)), None)
+        self._and = self._and or _own_joint(unsplit)
         self._and = self._and or next((mark for mark in _TIGHT if _pairs_off(unsplit, mark)), None)
         of_teams = any(rows.columns.headings[at].says("team") for side in rows.columns.sides for at in side)
         uncased = all(side.upper() == side.lower() for side in sample)
@@ -90,6 +93,10 @@ class Sides:
     def one(self, text: str, field: str) -> tuple[str, ...]:
         if text in self._slashed:
             return (self._player(text),)
+        if text[:1] in "([{" and (listed := _BRACKETED.fullmatch(text)) and not self._roster.knows(text):
+            quoted = [name for _, name in _LISTED.findall(text)]
+            if quoted or "," in text:
+                return tuple(self._player(name.strip()) for name in quoted or listed[1].split(","))
         if self._and and not self._roster.knows(text):
             text = text.replace(self._and, "/")
         elif _MANY.fullmatch(text) and not self._roster.knows(text):
@@ -107,8 +114,6 @@ class Sides:
     def _split(self, text: str) -> tuple[str, ...]:
         if is_bye(text) or (_RESTING.fullmatch(text) and not self._roster.knows(text)):
             return ()
-        if text.startswith(("['", '["')) and (names := _LISTED.findall(text)):
-            return tuple(self._player(name) for _, name in names)
         if not _MAY_SPLIT.search(text) or _NO_NAME.fullmatch(text):
             return (self._player(text),)
         return tuple(map(self._player, split_partners([text], self._knows)[0] or [text]))
@@ -194,6 +199,15 @@ def _joins_known(sides: set[str], word: str) -> bool:
     """However few sides have it, it joins names that also stand alone."""
     names = [name.strip() for side in sides if word in side for name in side.split(word)]
     return len(names) > 3 and sum(name in sides for name in names) > 0.7 * len(names)
+
+
+def _own_joint(sides: set[str]) -> str | None:
+    """Any other mark or small word joins partners if the same names are seen at both its ends."""
+    for joint, _ in Counter(joint for side in sides for joint in _BETWEEN_NAMES.findall(side)).most_common(1):
+        split = [side.split(joint) for side in sides if joint in side]
+        if (len(split) >= max(3, 0.8 * len(sides)) and _mixing(split)) or _joins_known(sides, joint):
+            return str(joint)
+    return None
 
 
 def _pairs_off(sides: set[str], mark: str) -> bool:

@@ -8,6 +8,7 @@ from itertools import count
 
 from skilldesk.formats.sheet import Row, Sheet
 from skilldesk.importing.cells import Kind, kind_of
+from skilldesk.importing.glossary import OUTCOME_WORDS, VERBS
 from skilldesk.importing.headers import heading
 from skilldesk.importing.line_forms import Form, common_words, form_of
 from skilldesk.importing.reshaping import JOINTS, MOST_LINES, ROUND
@@ -16,6 +17,8 @@ _FIELD = re.compile(r"(?:- )?([^\W\d][\w ]{0,30}?) ?[:=] ?(.*)")
 _ASSIGNED = re.compile(r"(\w+)=(.*?)(?=[,;]? \w+=|$)")
 _BEATS = re.compile(r">|beats?|bt|def\.?|defeat(?:ed|s)|won (?:against|over|vs\.?)")
 _MEETS = re.compile(r"(?:[-–—:,()] ?|vs?\.? ?)*")
+_ASIAN_VERBS = [word for word in OUTCOME_WORDS if word >= "\u3040"]
+_VERB = re.compile(f" ({'|'.join(map(re.escape, sorted([*VERBS, *_ASIAN_VERBS], key=len, reverse=True)))}) ")
 _TITLES = {"d": "Date", "t": "Time", "s": "Result"}
 _LONGEST_RUN = 6
 _MOST = 0.8
@@ -30,6 +33,7 @@ def as_table(sheet: Sheet) -> Sheet | None:
     lines = [JOINTS[sheet.separator].join(row) for row in sheet.rows]
     if fields := _of_fields(sheet, lines):
         return fields
+    lines, verbs = _without_verbs(lines)
     common = common_words(lines)
     ways = [[form_of(line, common, figures) for line in lines] for figures in (True, False)]
     forms = max(ways, key=lambda way: _commonest(way, "nn")[1])
@@ -38,9 +42,17 @@ def as_table(sheet: Sheet) -> Sheet | None:
     return (
         _of_lists(sheet, ways[0])
         or _of_runs(sheet, ways[0])
-        or _of_matches(sheet, lines, forms)
+        or _of_matches(sheet, lines, forms, verbs)
         or _of_entrants(sheet, lines, ways[0])
     )
+
+
+def _without_verbs(lines: list[str]) -> tuple[list[str], list[str]]:
+    """Where some lines say `beat` and others `lost to`, all say `vs`, and the verbs become a column."""
+    verbs = [found[1].lower() if (found := _VERB.search(line)) else "" for line in lines]
+    if len(set(filter(None, verbs))) < 2 or verbs.count("") > len(verbs) / 2:
+        return lines, []
+    return [_VERB.sub(" vs ", line, count=1) for line in lines], verbs
 
 
 def _is_even(sheet: Sheet) -> bool:
@@ -103,7 +115,7 @@ def _of_fields(sheet: Sheet, lines: list[str]) -> Sheet | None:
                 return None
             record[key] = value.strip("\"'")
     keys = Counter(key for record in records.values() for key in record)
-    if len(records) < 2 or keys.total() < _MOST * len(keys) * len(records):
+    if min(len(records), len(keys)) < 2 or keys.total() < _MOST * len(keys) * len(records):
         return None
     return _made(sheet, keys, {at: tuple(one.get(key, "") for key in keys) for at, one in records.items()})
 
@@ -155,7 +167,7 @@ def _of_runs(sheet: Sheet, forms: list[Form]) -> Sheet | None:
     return _made(sheet, (_TITLES.get(kind, "") for kind in run), rows)
 
 
-def _of_matches(sheet: Sheet, lines: list[str], forms: list[Form]) -> Sheet | None:
+def _of_matches(sheet: Sheet, lines: list[str], forms: list[Form], verbs: list[str]) -> Sheet | None:
     """A line for each match, under lines that give a date or a round."""
     kinds, _ = _commonest(forms, "nn")
     wording = Counter(_wording(one) for one in forms if one.kinds == kinds)
@@ -164,10 +176,13 @@ def _of_matches(sheet: Sheet, lines: list[str], forms: list[Form]) -> Sheet | No
     said = wording.most_common(1)[0][0]
     rows: dict[int, Row] = {}
     date, round_, unread = "", "", []
+    names = {cell for one in forms if one.kinds == kinds for cell in one.cells if cell[0].isalpha()}
     for at, one in enumerate(forms):
         # A match that is still to be played lacks its score.
         if one.kinds in (kinds, kinds.removesuffix("s")) and _wording(one) == said:
-            rows[at] = (*one.cells, *[""] * (one.kinds != kinds), date, round_)
+            rows[at] = (*one.cells, *[""] * (one.kinds != kinds), date, round_, *verbs[at : at + 1])
+        elif sum(word in names for word in lines[at].split()) > 1:
+            unread.append(at)
         elif "d" in one.kinds and one.kinds.count("n") < 2 and "s" not in one.kinds:
             date = one.cells[one.kinds.index("d")]
         elif ROUND.fullmatch(title := lines[at].strip("#*= ")):
@@ -177,7 +192,8 @@ def _of_matches(sheet: Sheet, lines: list[str], forms: list[Form]) -> Sheet | No
     if len(rows) < max(3, _MOST * (len(rows) + len(unread))):
         return None
     titles = _titles(next(one for one in forms if one.kinds == kinds and _wording(one) == said))
-    return _made(sheet, (*titles, "Date" * bool(date), "Round" * bool(round_)), rows, unread)
+    titles += ["Date" * bool(date), "Round" * bool(round_), *["Outcome"] * bool(verbs)]
+    return _made(sheet, titles, rows, unread)
 
 
 def _wording(form: Form) -> tuple[str, ...]:

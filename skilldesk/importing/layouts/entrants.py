@@ -154,7 +154,7 @@ def _recognise(columns: Columns) -> bool:
         columns.fields["place"] = columns.fields.pop("winner")
     columns.give("match", [at for at in columns.about("match") if not headings[at].numbers][:1])
     columns.give("match", _ranked_apart(columns)[:1])
-    if any(headings[at].numbers for at in columns["score"]) and len(columns["player"]) > 1:
+    if any(headings[at].numbers for at in columns["score"] + columns["place"]) and len(columns["player"]) > 1:
         return False  # `Score 1` is that of `Team 1` alone.
     return len(columns["player"]) in (1, 2) and ("place" in columns or "score" in columns)
 

@@ -7,9 +7,9 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import Lineups, NewMatch
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Finish, Result
+from skilldesk.importing.glossary import OUTCOME_WORDS
 from skilldesk.importing.layouts.entrants import lowest_wins, ranking_sport
 from skilldesk.importing.layouts.layout import Layout
-from skilldesk.importing.profile import OUTCOME_WORDS
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import checked_player

@@ -9,9 +9,9 @@ from itertools import combinations
 from skilldesk.domain.names import fold
 from skilldesk.importing.cells import NO, YES, Kind
 from skilldesk.importing.choices import Doubt, Offer, Question
-from skilldesk.importing.glossary import in_english
-from skilldesk.importing.layouts.pair_columns import SIDE_ORDER, reversed_sides
-from skilldesk.importing.profile import HALVES, OUTCOME_WORDS, OVERTIME, VERBS, Holds, status_named
+from skilldesk.importing.glossary import OUTCOME_WORDS, VERBS, in_english
+from skilldesk.importing.layouts.pair_columns import SIDE_ORDER, VERSUS, reversed_sides
+from skilldesk.importing.profile import HALVES, OVERTIME, Holds, status_named
 from skilldesk.importing.recognition import Columns
 from skilldesk.sports import DRAW
 
@@ -66,6 +66,12 @@ def winner_words(columns: Columns, at: int) -> dict[str, int]:
                 *([] if other.startswith(first_word) else [first_word]),
             ]
             words |= {form: side for form in forms if form}
+    # `Allied` for `Allies`, or `Weißer` for `Weiß`.
+    stems = [fold(columns.written[side[0]])[:4] for side in columns.sides if side]
+    if len(found) < 4 and len(set(stems)) == 2 and all(len(stem) == 4 for stem in stems):
+        words = {
+            word: stems.index(word[:4]) + 1 for word in found if word[:4] in stems and word.isalpha()
+        } | words
     initials = [fold(columns.written[side[0]])[:1] for side in columns.sides if side]
     if len(set(initials)) == 2 and set(initials) <= found and all(map(str.isalpha, initials)):
         words |= {initial: side for side, initial in enumerate(initials, 1)}
@@ -255,6 +261,7 @@ def names_winner(columns: Columns, at: int) -> bool:
     hits = 0
     for cell, *names in zip(*(samples[one] for one in (at, *sides)), strict=True):
         said = fold(beside_score(cell)[0]).removesuffix(".0")
+        names = VERSUS.split(names[0]) if len(set(sides)) == 1 else names
         hits += said in words or any(
             said and side and (_overlap(said, fold(side)) or abbreviates(side, cell)) for side in names
         )
@@ -361,6 +368,8 @@ def _recognise_scores(columns: Columns, unsided: list[int]) -> None:
             return
     found = sorted({*unsided, *bare})
     low = columns.holding(_sided(columns, "low"), Kind.NUMBER, Kind.SCORE)
+    places = [at for at in _sided(columns, "place") if columns.profile.names(at) == {"1", "2"}]
+    low = low or places
     # Home and away times are those of two time zones, or of two chess clocks.
     if len(low) == 2 and not scored and "winner" not in columns and headings[low[0]].side != "home":
         columns.give("score1", low[:1])

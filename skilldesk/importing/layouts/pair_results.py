@@ -131,7 +131,7 @@ def _lower_wins(rows: Rows) -> bool:
     headings = [columns.headings[at] for at in scores]
     if rows.choices.values in ("low-wins", "high-wins"):
         return rows.choices.values == "low-wins"
-    if any(one.says("low") for one in headings):
+    if any(one.says("low", "place") for one in headings):
         return True
     cells = [cell for at in scores for cell in columns.cells(at)]
     like_strokes = bool(cells) and all(

@@ -12,8 +12,9 @@ from skilldesk.domain.results import Rules, Status
 from skilldesk.domain.words import counted, listed
 from skilldesk.importing.cells import NO, YES, is_blank
 from skilldesk.importing.choices import Doubt, Offer, Question
+from skilldesk.importing.glossary import OUTCOME_WORDS
 from skilldesk.importing.layouts.outcome_columns import winner_words
-from skilldesk.importing.profile import HALVES, OUTCOME_WORDS, Holds, status_named
+from skilldesk.importing.profile import HALVES, Holds, status_named
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.verdicts import Judge, sample_of
 from skilldesk.sports import DRAW, SPORTS

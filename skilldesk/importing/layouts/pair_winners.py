@@ -11,6 +11,7 @@ from skilldesk.domain.results import Status
 from skilldesk.domain.words import listed
 from skilldesk.importing.cells import Kind, is_blank, kind_of
 from skilldesk.importing.choices import Doubt, Offer, Question, either
+from skilldesk.importing.glossary import OUTCOME_WORDS
 from skilldesk.importing.layouts.outcome_columns import (
     abbreviates,
     beside_score,
@@ -23,7 +24,6 @@ from skilldesk.importing.layouts.outcome_columns import (
 from skilldesk.importing.layouts.pair_columns import (
     reversed_sides,
 )
-from skilldesk.importing.profile import OUTCOME_WORDS
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import MangledError, Rows
 from skilldesk.importing.verdicts import Judge, sample_of
@@ -103,7 +103,9 @@ def _winner_cells(rows: Rows, first: list[str], second: list[str]) -> list[str]:
     columns, cells = rows.columns, rows.cells("winner", " / ")
     profile, at = columns.profile, columns["winner"][0]
     if (twin := _other_ticks(columns, at)) is not None:
-        ticks = zip(*map(rows.table.column, sorted((at, twin), key=partial(is_second, columns))), strict=True)
+        alike = columns.written[at] == columns.written[twin]
+        ordered = sorted((at, twin), key=None if alike else partial(is_second, columns))
+        ticks = zip(*map(rows.table.column, ordered), strict=True)
         return [
             "draw" if own and other else "side 1" if own else "side 2" if other else ""
             for own, other in ticks
@@ -129,7 +131,11 @@ def _winner_cells(rows: Rows, first: list[str], second: list[str]) -> list[str]:
 
 def _other_ticks(columns: Columns, at: int) -> int | None:
     """Where each side has a column that is ticked when it won, and else blank: the other side's."""
-    if len(columns.profile.names(at)) != 1 or not (columns.headings[at].side or columns.headings[at].numbers):
+    if len(columns.profile.names(at)) != 1:
+        return None
+    if twins := [one for one in columns.free() if columns.written[one] == columns.written[at] != ""]:
+        return None if reversed_sides(columns) else twins[0]
+    if not (columns.headings[at].side or columns.headings[at].numbers):
         return None
     alike = columns.free(
         lambda one: one.topics == columns.headings[at].topics and bool(one.side or one.numbers)
