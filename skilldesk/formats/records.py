@@ -28,6 +28,8 @@ _LONGEST_SPREAD = 8
 _PLAYER_ID = re.compile(r"(?:player|user)_?(?:ref)?_?id", re.I)
 _INCIDENT = re.compile(r"goa?l|scorer|marcator|card|event|sub", re.I)
 _MOMENT = re.compile(r"min|type", re.I)
+_WRAPPER = re.compile(r"match|game|participant|player|team|node|fields|data", re.I)
+_PLAYERS = re.compile(r"jugadores|jogadores|joueurs|giocatori|spieler|spelers|spelare|gracze", re.I)
 _SHORT_KEYS = {"p": "penalties", "et": "extra time"}
 _SCORE = re.compile(r"\d{1,3} ?[-–] ?\d{1,3}|\d{1,3} ?: ?\d")
 _SPACE = re.compile(r"\s*")
@@ -51,7 +53,8 @@ def read_records(text: str, tick: Tick) -> list[Sheet]:
         return [Sheet(grid, list(range(1, len(grid) + 1)))]
     if not tables:
         raise InputError("This JSON is not an export of SkillDesk, and has no list of records.")
-    with_names(tables)
+    top = values[0] if isinstance(values[0], dict) else {}
+    with_names(tables, {(key,): one for key, one in top.items() if isinstance(one, dict)})
     return [
         _sheet(" ".join(path) or "records" if len(tables) > 1 else "", rows) for path, rows in tables.items()
     ]
@@ -85,7 +88,7 @@ def _records_in(value: Any) -> list[tuple[str, Record]]:
     """Those of a list or, each with its key, of an object that holds only like records or lists of them."""
     if isinstance(value, list):
         inner = (item if isinstance(item, list) else [item] for item in value)
-        return [("", one) for items in inner for one in items if isinstance(one, dict)]
+        return [("", _unwrapped(one)) for items in inner for one in items if isinstance(one, dict)]
     if not isinstance(value, dict) or len(value) < 2 or any(map(_SIDE.match, value)):
         return []
     found = [
@@ -96,6 +99,12 @@ def _records_in(value: Any) -> list[tuple[str, Record]]:
     alike = len(shapes) > 1 and all(2 * len(one & shapes[0]) > len(one | shapes[0]) for one in shapes)
     whole = all(isinstance(item, list | dict) for item in value.values())
     return [one for own in found for one in own] if alike and whole else []
+
+
+def _unwrapped(record: Record) -> Record:
+    """Some programs put each record under its kind: `{"match": {…}}`."""
+    key = next(iter(record)) if len(record) == 1 else ""
+    return record[key] if _WRAPPER.fullmatch(key) and isinstance(record[key], dict) else record
 
 
 def _rows(value: Any, path: tuple[str, ...], above: Cells) -> Iterator[tuple[tuple[str, ...], Cells]]:
@@ -200,7 +209,7 @@ def _have_scores(records: list[Record]) -> bool:
 def _cells(title: str, value: Any) -> Cells:
     """`home: {name, goals}` gives `home` and `home goals`."""
     if isinstance(value, list) and any(isinstance(one, dict) for one in value):
-        if len(value) > _LONGEST_SPREAD or not _SPREAD.search(title):
+        if len(value) > _LONGEST_SPREAD or not (_SPREAD.search(title) or _PLAYERS.fullmatch(title)):
             return _line_up(title, value) or {title: "; ".join(map(_in_words, value))}
         value = {str(number): one for number, one in enumerate(value, 1)}
         title = re.sub(r"(?<=player)_?(?:score|result|stat)$", "", title.removesuffix("s"), flags=re.I)

@@ -13,9 +13,17 @@ _ID_WORD = re.compile(r"(?:[ _]ids?|(?<=[a-z\d])(?:Id|ID)s?)$")
 _JOINT = re.compile(r" / |, ")
 
 
-def with_names(tables: Mapping[tuple[str, ...], list[Cells]]) -> None:
-    """Puts names in place of ids. A column changes only if a single list has all its ids."""
-    rosters = {path: names for path, rows in tables.items() if (names := _names_by_id(rows))}
+def with_names(
+    tables: Mapping[tuple[str, ...], list[Cells]], objects: Mapping[tuple[str, ...], Cells]
+) -> None:
+    """Puts names in place of ids. A column changes only if a single list or object has its ids."""
+    listed = {
+        path: [{"id": key, "name": name} for key, name in one.items()]
+        for path, one in objects.items()
+        if _ROSTER.search(path[-1]) and one and all(isinstance(name, str) for name in one.values())
+        if not any(map(str.isdecimal, one.values()))
+    }
+    rosters = {path: names for path, rows in {**listed, **tables}.items() if (names := _names_by_id(rows))}
     for path, rows in tables.items():
         others = {key: names for key, names in rosters.items() if key != path}
         for title in {title: None for row in rows for title in row} if others else ():

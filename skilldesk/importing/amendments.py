@@ -23,7 +23,7 @@ from skilldesk.importing.headers import heading
 from skilldesk.importing.layouts.outcome_columns import names_winner
 from skilldesk.importing.layouts.pair_columns import side_fields
 from skilldesk.importing.layouts.races import holds_places
-from skilldesk.importing.oddities import crossed_by_headings, misreads_letters
+from skilldesk.importing.oddities import crossed_by_headings, misreads_letters, places_are_seats, spare_scores
 from skilldesk.importing.outcome_words import unknown_outcomes
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import MARGIN, Penalty, Proposal, Reading
@@ -64,6 +64,10 @@ def amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         yield from _one_field(reading, columns)
         yield from _finer_matches(reading, columns)
         yield from _entrant_columns(reading.proposal, columns)
+        if places_are_seats(reading, columns):
+            yield reading.proposal.amended(
+                Penalty("by scores", 1), {"place": [], "score": spare_scores(columns)}
+            )
     elif reading.layout.name in ("orders", "races", "funds"):
         yield from _one_more(reading, columns)
 
@@ -343,8 +347,12 @@ def _groupings(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     profile, proposal = columns.profile, reading.proposal
     tied = shares_first_places(reading)
     troubled = reading.problem or tied or len(reading.held_back) >= len(reading.outcomes)
+    # Several with a W won together, rather than in matches of their own.
+    worded = tied and bool(profile.holding(columns["place"], Holds.OUTCOMES, Holds.FLAGS))
     if tied and "team" not in columns:
-        partners = Penalty("partners", MARGIN + 1, "Those who share a place may be partners.")
+        partners = Penalty(
+            "partners", 1.5 if worded else MARGIN + 1, "Those who share a place may be partners."
+        )
         yield proposal.amended(partners, {"team": columns["place"], "place": columns["place"]})
     if troubled and "date" in columns and "date" not in proposal.given:
         own = _guess(columns, columns["date"][0], "the entrants' own dates, such as birthdays", 0.5)
@@ -365,7 +373,7 @@ def _groupings(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         ):
             continue
         runs = 1 + sum(map(str.__ne__, cells[:20], cells[1:20]))
-        in_runs = runs == len(set(cells[:20])) or bool(keys)
+        in_runs = runs == len(set(cells[:20])) or (bool(keys) and not worded)
         if troubled:
             penalty = Penalty("matches", 1) if in_runs else _guess(columns, at, "the match")
             yield proposal.amended(penalty, {"match": [*columns["match"], at]})

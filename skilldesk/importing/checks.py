@@ -12,6 +12,7 @@ from skilldesk.importing.profile import HALVES, Holds
 from skilldesk.importing.readings import FAR_FETCHED, HELD_BACK, MARGIN, NO_SCORES, Fields, Penalty, Reading
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.team_sheets import games_in, team_columns
+from skilldesk.sports.scores import read_score
 
 _ALL_HELD_BACK = 4
 _UNEXPLAINED = 5
@@ -113,6 +114,8 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
         yield Penalty("first places", _UNEXPLAINED, "Several entrants of a match are placed first.")
     if reading.layout.name == "funds" and (doubt := _unlike_funds(columns)):
         yield Penalty("funds", 3, doubt)
+    if reading.layout.name == "funds" and "score" not in columns and _add_up_to_nought(columns):
+        yield Penalty("funds", _UNEXPLAINED, "Each row adds up to nought, as what players won and lost does.")
 
 
 def _leaves_blocks(columns: Columns) -> bool:
@@ -235,11 +238,18 @@ def _other_marks(columns: Columns) -> list[int]:
 def _unlike_funds(columns: Columns) -> str:
     """Numbers under names are as often a family's times or scores."""
     profile = columns.profile
+    if "score" not in columns and profile.holding(columns.free(lambda one: one.says("player")), Holds.TEXT):
+        return "The numbers may be returns, or else how the players did."
     if "score" in columns or any(cell[0] in "-−(" or "%" in cell for cell in _cells(columns, "player")):
         return ""
     yearly = all(len(cell) == 4 for cell in _cells(columns, "date"))
     labelled = profile.holding(columns.free(), Holds.TEXT) or columns["event"] or columns["round"]
     return "The numbers may be prices, or else times or scores." if yearly or labelled else ""
+
+
+def _add_up_to_nought(columns: Columns) -> bool:
+    games = [[read_score(row[at]) or 0 for at in columns["player"]] for row in columns.table.rows[:40]]
+    return sum(any(game) and abs(sum(game)) < 1e-6 for game in games) * 2 > len(games)
 
 
 def _cells(columns: Columns, name: str) -> list[str]:

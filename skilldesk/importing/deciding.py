@@ -113,7 +113,7 @@ class _Search:
         # A partner beside two opponents is not the whole of a side.
         partnered = any("partner" in in_english(text).lower() for text in self.columns.written[:60])
         if (
-            ((partnered and not self._choices.own) or not (first and first.layout in _OF_TWO_SIDES))
+            (partnered or not (first and first.layout in _OF_TWO_SIDES))
             and not self.columns.is_settled
             and lists_only_opponents(self.columns)
         ):

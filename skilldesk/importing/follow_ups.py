@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from skilldesk.importing.choices import MOST_OFFERS, Offer, Question
+from skilldesk.importing.logs import OWN
 
 Changes = Mapping[str, Any]
 
@@ -16,8 +17,11 @@ def with_follow_ups(
     question: Question, asked_after: Callable[[Changes], Question | None], rows: int
 ) -> Question:
     """The likeliest answers are followed first, for as long as each offer can have a key of its own."""
-    if rows > _MOST_ROWS or _has_blank(question):
+    if rows > _MOST_ROWS:
         return question
+    written = question
+    if question.field == "own":
+        question = _as_mine(question)
     offers: list[Offer] = []
     texts, room = [question.text], MOST_OFFERS - len(question.offers[:_FOLLOWED])
 
@@ -26,7 +30,8 @@ def with_follow_ups(
         # What an unlikely answer to a plain question would lead to is not worth showing.
         unlikely = len(asked) == 1 and offers and not offer.samples and question.field == "fill_down"
         then = None if unlikely else asked_after(offer.changes)
-        if not then or then.field == "own" or not 0 < len(then.offers) <= room + 1 or _repeats(then, asked):
+        then = _as_mine(then) if then and then.field == "own" else then
+        if not then or not 0 < len(then.offers) <= room + 1 or _repeats(then, asked):
             offers.append(offer)
             return
         room -= len(then.offers) - 1
@@ -37,7 +42,7 @@ def with_follow_ups(
     for offer in question.offers[:_FOLLOWED]:
         follow(offer, [question])
     if offers == list(question.offers[:_FOLLOWED]):
-        return question
+        return written
     offers += question.offers[_FOLLOWED:]
     return Question(question.kind, " Also: ".join(texts), question.field, offers, samples=question.samples)
 
@@ -47,9 +52,10 @@ def _repeats(question: Question, asked: list[Question]) -> bool:
     return any(one.text == question.text or one.field == question.field == "statuses" for one in asked)
 
 
-def _has_blank(question: Question) -> bool:
-    """Its true answer is typed, and is not among its offers."""
-    return question.field in ("year", "own")
+def _as_mine(question: Question) -> Question:
+    """Its true answer is typed, so another name stands in to show what would be asked next."""
+    text = f"{question.text} “{OWN}” stands for any name."
+    return Question(question.kind, text, question.field, [Offer(OWN, {"own": OWN})])
 
 
 def _both(first: Offer, second: Offer) -> Offer:

@@ -13,11 +13,12 @@ _WORDS = {
     "home": "home heim local locale locales domicile dom casa thuis hemma hjemme koti host hosts gospodarz"
     " gospodarze mandante domaci хозяева recevant hjemmelag hazai white weiss blanc blancs blancas bianco"
     " brancas biale wit белые sahibi",
-    "first": "red left for our my your us own challenger",
+    "first": "red left for our my your us own challenger pro favor fatti pour voor eigene eigen",
     "second": "away visitor visitors visiting visit road guest guests gast gaste auswarts exterieur ext"
     " visiteur visiteurs visitante ospite ospiti trasferta fora uit borta ude borte vieras gosc goscie hoste"
     " гости black schwarz noir noirs negras nero zwart pretas czarne черные blue right against their them"
-    " defending challenged challengee vendeg deplasman conceded allowed",
+    " contre tegen gegen subiti sofridos defending challenged challengee vendeg deplasman"
+    " conceded allowed",
     "opponent": "opponent opponents opp opposition gegner adversaire rival avversario adversario"
     " tegenstander rivals rivales rivale oponente oppo",
     "winner": "w winner winners winning victor sieger gewinner vainqueur vainqueurs gagnant gagnants"
@@ -100,6 +101,13 @@ _SHORT = {
     "ga": "goals against",
     "ws": "winner score",
     "ls": "loser score",
+    "gc": "goals against",
+    "bp": "goals for",
+    "bc": "goals against",
+    "rs": "runs for",
+    "ra": "runs against",
+    "pf": "points for",
+    "pa": "points against",
     "ftr": "result",
     "ft": "result",
     "full time": "result",
@@ -190,6 +198,7 @@ def heading(text: str) -> Heading:
     phrase = _SHORT.get(phrase, phrase).replace("full time", "ft").replace("first name", "forename")
     phrase = re.sub("(?:after )?extra time", "extra", phrase).replace("who won", "winner")
     phrase = re.sub(r"^h (?=name|score)", "home ", re.sub(r"^v (?=name|score)", "visitor ", phrase))
+    phrase = re.sub(" (?:en )?contra$", " against", phrase).replace(" a favor", " for")
     phrase = _OF_OUTCOME.sub(lambda found: "winner" if found[1] else "loser", phrase)
     # Tennis sites head the games of each set W1, L1, W2, L2.
     phrase = re.sub(r"^([wl]) (\d)$", r"\1 set \2", phrase)

@@ -53,9 +53,13 @@ def log_proposals(columns: Columns, width: int) -> Iterator[Proposal]:
         sides = [] if opposed else [(players[:1] or added[:1], added[1:])]
     else:
         texts.sort(key=lambda at: (not columns.headings[at].says("opponent"), -len(profile.names(at))))
-        sides = [
-            ([*added, *_partner(columns, at, texts)], [at]) for at in texts[:1] if len(profile.names(at)) > 3
-        ]
+        few = {at for at in texts if len(profile.names(at)) < 4 and not columns.headings[at].says("opponent")}
+        sides = [([*added, *_partner(columns, at, texts)], [at]) for at in texts[:1] if at not in few]
+        named = [at for at in profile.holding(plain, Holds.TEXT) if columns.headings[at].is_name]
+        opponents = [at for at in named if columns.headings[at].says("opponent")]
+        partners = [at for at in named if at not in opponents and columns.headings[at].says("player")]
+        if len(opponents) == len(partners) + 1 > 1:
+            sides = [(added + partners, opponents)]
     for first, second in sides:
         sided = Proposal("pairs", (BY_CONTENT,), {"side1": first, "side2": second})
         for proposal in with_outcomes(columns, sided):

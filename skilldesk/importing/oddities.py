@@ -12,6 +12,7 @@ from skilldesk.importing.layouts.lists import names_in
 from skilldesk.importing.profile import HALVES, Holds
 from skilldesk.importing.readings import FAR_FETCHED, MARGIN, STRANGERS, Penalty, Reading
 from skilldesk.importing.recognition import Columns
+from skilldesk.sports.scores import read_score
 
 
 def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Penalty]:
@@ -65,6 +66,9 @@ def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Pena
         and len(columns.profile.holding(columns.free(), Holds.TEXT)) > 0
     ):
         yield Penalty("numbered entrant", MARGIN + 2, f"{columns.titles(alone)} may have a counterpart.")
+    if places_are_seats(reading, columns):
+        titles = columns.titles(columns["place"]), columns.titles(spare_scores(columns))
+        yield Penalty("seats", 2, "{} may be the order of play, since {} does not follow it.".format(*titles))
     if not played and any(one.name == "contradiction" for one in reading.proposal.penalties):
         yield Penalty(FAR_FETCHED, MARGIN + 2)  # No result is left.
     if not guessed:
@@ -82,6 +86,25 @@ def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Pena
         or any(_stands_apart(columns, at, seats) for at in seats)
     ):
         yield Penalty(FAR_FETCHED, 2)
+
+
+def spare_scores(columns: Columns) -> list[int]:
+    return columns.profile.holding(columns["score"] + columns.about("points", "score"), Holds.NUMBERS)[:1]
+
+
+def places_are_seats(reading: Reading, columns: Columns) -> bool:
+    """Whether, in most games of a few, the scores neither rise nor fall with the places."""
+    scores = spare_scores(columns) if reading.layout.name == "entrants" and "place" in columns else []
+    if not scores or len(reading.matches) < 3:
+        return False
+    index = {line: at for at, line in enumerate(columns.table.lines[:2_000])}
+    mixed = 0
+    for match in (one for one in reading.matches[:100] if one.row in index and len(one.sides) < 9):
+        rows = columns.table.rows[index[match.row] :][: len(match.sides)]
+        pairs = [(read_score(row[columns["place"][0]]), read_score(row[scores[0]])) for row in rows]
+        ordered = [score for _, score in sorted((one, other) for one, other in pairs if one and other)]
+        mixed += ordered not in (sorted(ordered), sorted(ordered, reverse=True))
+    return mixed * 2 > len(reading.matches[:100])
 
 
 def misreads_letters(reading: Reading, columns: Columns) -> bool:

@@ -30,6 +30,7 @@ _TIMESTAMP = re.compile(r"1[2-9]\d{8}(?:\d{3}|\.\d+)?")
 _SECOND = {"1": "2", "a": "b"}
 _SEAT = re.compile(r"[wl][ _]?\d", re.IGNORECASE)
 _TIME = re.compile(r"(?<![a-z])time(?![a-z]{2})|Time(?![a-z]{2})|TIME(?![A-Z]{2})")
+_VERSUS = ("v", "vs", "versus")
 _SURROUNDINGS = {"indoor", "outdoor", "clay", "grass", "hard"}
 _GROUNDS = {"h", "a", "n", "home", "away", "neutral", "@"}
 
@@ -74,6 +75,8 @@ class Columns:
                 self.headings[at] = replace(
                     one, senses=frozenset(["winner" if one.says("wins") else "loser"])
                 )
+            elif fold(table.header[at]).rstrip(".") in _VERSUS and len(profile.names(at)) > 3:
+                self.headings[at] = heading("opponent") if profile.holds(at) is Holds.TEXT else one
             # `Local` names the home side, or says in a word where the match was.
             elif one.senses == {"home"} and _says_where(profile, at):
                 self.headings[at] = heading("venue")

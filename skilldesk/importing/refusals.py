@@ -22,6 +22,8 @@ def lists_only_opponents(columns: Columns) -> bool:
     profile = columns.profile
     opponents = profile.holding(columns.free(lambda one: one.is_name and one.says("opponent")), Holds.TEXT)
     own = columns.free(lambda one: one.says("player", "team", "name") and not one.side and not one.unknown)
+    if "Our player" in columns.written[-2:]:
+        return False
     others = [
         at for pool in profile.pools if set(pool) & set(opponents) for at in pool if at not in opponents
     ]

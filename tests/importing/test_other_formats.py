@@ -69,6 +69,14 @@ def test_code_pages_of_other_scripts(archive, tmp_path, encoding, rows):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        (
+            json.dumps({"players": {"k7": "Ada", "m2": "Bo"}, "games": [{"winner": "m2", "loser": "k7"}]}),
+            ["Bo > Ada"],
+        ),
+        (
+            json.dumps({"players": [{"player": one} for one in ROSTER], "matches": [{"match": BY_ID[0]}]}),
+            ["2024-03-14 Ada > Bo 3-1"],
+        ),
         (json.dumps(LINE_UPS), ["Ada/Bo* > Cal/Dee 2-1"]),
         (json.dumps(WITH_LEGS), ["Ada > Bo 2-1", "Bo > Ada 2-1"]),
         (

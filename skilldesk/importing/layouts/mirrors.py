@@ -47,7 +47,7 @@ def once_each(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
 def _once_per_id(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
     """The games of a series share an id too, but do not all end alike."""
     columns = rows.columns
-    numbered = columns.free(lambda one: one.senses == {"match", "id"} and not one.unknown)
+    numbered = columns.free(lambda one: one.senses - {"id"} == {"match"} and not one.unknown)
     used = itemgetter(*(at for found in columns.fields.values() for at in found))
     top = list(map(used, rows.table.rows[:20]))
     # Where rows repeat one another, a column under any heading may be the id.

@@ -41,14 +41,17 @@ def winner_words(columns: Columns, at: int) -> dict[str, int]:
     else:
         words["0"] = 2
     words |= {
-        f"{word}{space}{side}": side
+        f"{word}{space}{mark}": side
         for word in ("team", "side", "pair", "player", "p", "t")
         for space in ("", " ", "_")
-        for side in (1, 2)
-        if word in ("team", "side", "pair") or len(columns["side1"]) == 1
+        for mark, side in zip("12ab", (1, 2, 1, 2), strict=True)
+        if len(word) > 1 or mark.isdecimal()
+        if word in ("team", "side", "pair", "t") or len(columns["side1"]) == 1
     }
     if {"v", "d"} <= found <= set("vden"):
         words |= {"v": 1, "d": 2, "e": DRAW, "n": DRAW}  # Victory and defeat in the Romance languages.
+    if {"g", "p"} <= found <= set("gpen"):
+        words |= {"g": 1, "p": 2, "e": DRAW, "n": DRAW}
     heading = columns.headings[at]
     if heading.says("second") or heading.numbers == (2,):
         words |= {word: 3 - words[word] for word in _OF_ONE_SIDE.split() if words[word]}
@@ -354,7 +357,7 @@ def _recognise_scores(columns: Columns, unsided: list[int]) -> None:
     if len(counts) == 2 and scored and all(headings[at].topics == {"units"} for at in scored):
         return  # Shots beside goals, or beside the points won.
     own = columns.free(lambda one: one.score_rank is not None and one.says("team", "player"))
-    lone = unsided or [at for at in own if at not in scored]
+    lone = [at for at in own if at not in scored] or unsided
     for rank in sorted({headings[at].score_rank or 0 for at in scored}):
         found = [at for at in scored if headings[at].score_rank == rank]
         first = [at for at in found if not is_second(columns, at)]

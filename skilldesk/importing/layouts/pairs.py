@@ -93,7 +93,6 @@ def _read(rows: Rows) -> Iterable[NewMatch]:
     sides = rows.each(lineups, *texts, _tell_results(rows, judge, results), cached=False)
     _hold_short_rows(rows, sides)
     told = winners_told(rows, judge, *texts)
-    read = _reader(rows, judge, score_views(rows, judge, results, told), first_always_wins(judge, results))
     statuses = with_draws(rows, statuses_of(rows, judge, results), results)
     for settled in (with_unscored, with_no_winner, with_placeholders):
         statuses = settled(rows, statuses, results, sides)
@@ -101,6 +100,9 @@ def _read(rows: Rows) -> Iterable[NewMatch]:
     homes = _homes(rows, judge)
     for index, home in marked.items():
         homes[index] = home
+    by_ground = _hosts_first(rows, judge, results[:400], told, homes)
+    views = score_views(rows, judge, results, told)
+    read = _reader(rows, judge, views, first_always_wins(judge, results), by_ground)
     verdicts = rows.each(read, results, told, homes, *extras)
     for index, lineup in enumerate(sides):
         if isinstance(lineup, tuple) and not all(lineup):
@@ -211,8 +213,22 @@ def _homes(rows: Rows, judge: Judge) -> list[int | None]:
     return [side if isinstance(side, int) else None for side in rows.each(home, cells)]
 
 
+def _hosts_first(
+    rows: Rows, judge: Judge, results: list[str], told: list[Told], homes: list[int | None]
+) -> bool:
+    """Whether a club's own log gives the hosts' score first, as its wins and losses show."""
+    if "result" not in rows.columns or "side1" not in rows.columns or 2 not in homes[:400]:
+        return False
+    seen = [
+        (home, (leader == 1) == (winner == home))
+        for text, (winner, _, _), home in zip(results, told, homes, strict=False)
+        if home and winner in (1, 2) and (leader := judge.winner(text)) in (1, 2)
+    ]
+    return sum(home == 2 for home, _ in seen) > 1 and sum(agrees for _, agrees in seen) > 0.9 * len(seen)
+
+
 def _reader(
-    rows: Rows, usual: Judge, views: dict[int | None, int], first_wins: bool
+    rows: Rows, usual: Judge, views: dict[int | None, int], first_wins: bool, by_ground: bool
 ) -> Callable[..., Result]:
     winner_first = "side1" not in rows.columns
     coloured = any(set(map(fold, rows.columns.cells(at))) <= COLOURS.keys() for at in rows.columns["neutral"])
@@ -240,7 +256,7 @@ def _reader(
             if winner_first and (names_no_winner(judge, text) if text else is_to_come(judge, status)):
                 winner = None
             view = 2 if own_view else views.get(winner, 1)
-            if coloured and home and _CHESS_SCORE.fullmatch(text):
+            if home and (by_ground or (coloured and _CHESS_SCORE.fullmatch(text))):
                 view = home
             if winner is None and not winner_first and not first_wins:
                 check_told(judge, text, in_one_cell=len(rows.columns["result"]) == 1 and not status)
