@@ -7,6 +7,7 @@ from typing import Literal, TypedDict, Unpack
 from skilldesk.archive.base import OpenArchive
 from skilldesk.domain.dates import DateOrder
 from skilldesk.domain.errors import InputError
+from skilldesk.domain.memory import uncollected
 from skilldesk.domain.progress import Tick, no_tick, stage
 from skilldesk.importing.applying import apply_plan
 from skilldesk.importing.choices import Correction, Meaning, Removal, Won
@@ -59,9 +60,12 @@ def import_file(
     """Add what is new in the files, all or none. The `choices` are those of `importing.choices.Choices`,
     and `names` gives the player that a spelling stands for."""
     sources = [Source.file(path, **choices) for path in paths]
-    plan = plan_import(archive, sources, names=names, quick=True, tick=stage(tick, 0, 0.5))
-    plan.require_sound()
-    return plan.report if dry_run else apply_import(archive, plan, stage(tick, 0.5, 1))
+    with uncollected():
+        plan = plan_import(archive, sources, names=names, quick=True, tick=stage(tick, 0, 0.5))
+        plan.require_sound()
+        report = plan.report if dry_run else apply_import(archive, plan, stage(tick, 0.5, 1))
+        del plan, sources  # Or the collector would look over every row before it goes.
+    return report
 
 
 def plan_import(

@@ -13,6 +13,7 @@ from skilldesk.domain.details import Detail
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import NO_PARTICULARS, NewMatch, Particulars
 from skilldesk.domain.names import checked_name, fold, tidy
+from skilldesk.domain.progress import stage, ticking
 from skilldesk.domain.records import Event
 from skilldesk.domain.results import Finish, Result, Rules, Status
 from skilldesk.formats.spreadsheet import (
@@ -67,7 +68,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
     for event in catalogue.events:
         if (name := sport_named(event.sport, sports).name) != event.sport:
             raise InputError(f"The sport of “{event.name}” must be written {name}.")
-    return map(copy, catalogue.matches)
+    return map(copy, ticking(catalogue.matches, rows.tick))
 
 
 class _Table:
@@ -105,7 +106,7 @@ class _Table:
         for index, number in enumerate(self._each(fold, "Match")):
             groups[(number, str(events[index])) if number and not sides[1][index] else index].append(index)
         listed: dict[Event, None] = {}
-        for group in groups.values():
+        for group in ticking(list(groups.values()), stage(rows.tick, 0.5, 1)):
             if rows.holds_any(group):
                 continue
             first = group[0]
