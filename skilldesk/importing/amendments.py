@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, permutations
 from statistics import median
 
 from skilldesk.domain.names import fold
@@ -265,8 +265,10 @@ def _agreeing_scores(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     waiting = {one.row for one in reading.matches if one.result.status is Status.PENDING}
     if "score1" in columns or "margin" in columns or ("result" in columns and not waiting):
         return
-    free = columns.free(lambda one: one.score_rank is None and not one.says("half", "id", "low"))
-    for one, other in columns.twins(columns.profile.holding(free, Holds.NUMBERS))[:_MOST]:
+    free = columns.profile.holding(columns.free(lambda one: not one.says("half", "id", "low")), Holds.NUMBERS)
+    twins = columns.twins(at for at in free if columns.headings[at].score_rank is None)
+    scored = [at for at in free if columns.headings[at].says("score", "goals", "points")]
+    for one, other in [*twins[:_MOST], *permutations(scored if len(scored) == 2 else (), 2)]:
         scores = {
             line: (float(row[one]), float(row[other]))
             for line, row in zip(table.lines[:400], table.rows, strict=False)
@@ -279,7 +281,8 @@ def _agreeing_scores(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         ]
         fills = not waiting.isdisjoint(scores)
         headed = columns.headings[one].says("score", "goals", "sets", "points", "units")
-        if len(agree) >= _BEYOND_CHANCE and all(agree) and (fills or (headed and "result" not in columns)):
+        sound = len(agree) >= _BEYOND_CHANCE and sum(agree) > 0.97 * len(agree)
+        if sound and (fills or (headed and "result" not in columns)):
             given = {"score1": [one], "score2": [other], "result": columns["result"]}
             yield reading.proposal.amended(Penalty("agreeing scores", -0.5), given)
             return

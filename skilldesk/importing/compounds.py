@@ -16,6 +16,11 @@ replace its cells."""
 _NAME = r"(.*?[^\W\d].*?)"
 _VISIT = re.compile(r"(.*?) @ (.*)")
 _MEETING = re.compile(rf"{_NAME} \(?(\d{{1,3}} ?[-–:x] ?\d{{1,3}})\)? ([^\W\d].*)")
+_UNDASHED = r"[^\W\d][^-–]*?"
+_DASHED = re.compile(rf"({_UNDASHED})(?<! )-({_UNDASHED})")
+_PAIRED = re.compile(
+    rf"({_UNDASHED})(?: vs?\.? | ?[-–] ?)({_UNDASHED}):? \(?(\d{{1,3}} ?[-–:] ?\d{{1,3}})\)?"
+)
 _SCORED = re.compile(r"([^\W\d][^\d,;]*?)(?: ?[:=] ?| ?\(| - | )(\d{1,3})\)?")
 _MARKUP = re.compile(
     r"\*\*([^*\n]{1,80})\*\*|\[([^][\n]{1,80})\]\([^()\s]*[./#][^()\s]*\)"
@@ -52,6 +57,12 @@ def parts_of_cells(header: Row, samples: Sequence[Row], markdown: bool) -> Itera
         if named <= {at} and meaning.topics <= {"match", "result", "score"} and _fit(_MEETING, samples[at]):
             yield from _parts(_MEETING, at, "Side 1", "Result", "Side 2")
             return
+        if named <= {at} and meaning.topics <= {"match", "result", "score"} and _fit(_PAIRED, samples[at]):
+            yield from _parts(_PAIRED, at, "Side 1", "Side 2", "Result")
+            return
+    dashed = [at for at, cells in enumerate(samples) if _fit(_DASHED, cells) and _change_ends(cells)]
+    if len(dashed) == 1 and meanings and named <= set(dashed) and meanings[dashed[0]].topics <= {"match"}:
+        yield None, lambda text: text.replace("-", " - ") if _match(_DASHED, text) else text, dashed[0]
     sided = [at for at, one in enumerate(meanings) if one.score_rank is not None]
     dressed = [at for at in sided if _fit(_DRESSED, samples[at])]
     if len(dressed) == 2 and not any(one.says("winner", "result", "set") for one in meanings):
@@ -90,6 +101,12 @@ def _match(form: re.Pattern[str], text: str) -> re.Match[str] | None:
 
 def _fit(form: re.Pattern[str], cells: Row) -> bool:
     return sum(bool(_match(form, cell)) for cell in cells[:50]) > 0.8 * len(cells[:50])
+
+
+def _change_ends(cells: Row) -> bool:
+    """Whether the same names stand before and after the dash, as they do not in double-barrelled names."""
+    first, second = ({cell.partition("-")[end] for cell in cells} for end in (0, 2))
+    return len(first & second) * 2 > len(first) > 2
 
 
 def _are_starred(cells: Row) -> bool:

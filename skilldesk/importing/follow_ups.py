@@ -5,6 +5,7 @@ from typing import Any
 
 from skilldesk.importing.choices import MOST_OFFERS, Offer, Question
 from skilldesk.importing.logs import OWN
+from skilldesk.importing.table import EACH_SHEET
 
 Changes = Mapping[str, Any]
 
@@ -30,7 +31,9 @@ def with_follow_ups(
         # What an unlikely answer to a plain question would lead to is not worth showing.
         unlikely = len(asked) == 1 and offers and not offer.samples and question.field == "fill_down"
         then = None if unlikely else asked_after(offer.changes)
-        then = _as_mine(then) if then and then.field == "own" else then
+        then = (
+            _as_mine(then, len(offer.changes.get("sheets", ())) > 1) if then and then.field == "own" else then
+        )
         if not then or not 0 < len(then.offers) <= room + 1 or _repeats(then, asked):
             offers.append(offer)
             return
@@ -52,10 +55,11 @@ def _repeats(question: Question, asked: list[Question]) -> bool:
     return any(one.text == question.text or one.field == question.field == "statuses" for one in asked)
 
 
-def _as_mine(question: Question) -> Question:
+def _as_mine(question: Question, sheets: bool = False) -> Question:
     """Its true answer is typed, so another name stands in to show what would be asked next."""
     text = f"{question.text} “{OWN}” stands for any name."
-    return Question(question.kind, text, question.field, [Offer(OWN, {"own": OWN})])
+    each = [Offer("Each sheet is the side that it is named after", {"own": EACH_SHEET})] if sheets else []
+    return Question(question.kind, text, question.field, [*each, Offer(f"Those of {OWN}", {"own": OWN})])
 
 
 def _both(first: Offer, second: Offer) -> Offer:

@@ -13,11 +13,12 @@ _WORDS = {
     "home": "home heim local locale locales domicile dom casa thuis hemma hjemme koti host hosts gospodarz"
     " gospodarze mandante domaci хозяева recevant hjemmelag hazai white weiss blanc blancs blancas bianco"
     " brancas biale wit белые sahibi",
-    "first": "red left for our my your us own challenger pro favor fatti pour voor eigene eigen",
+    "first": "red left for our my your us own challenger pro favor fatti pour voor eigene eigen nous wir"
+    " nosotros noi wij",
     "second": "away visitor visitors visiting visit road guest guests gast gaste auswarts exterieur ext"
     " visiteur visiteurs visitante ospite ospiti trasferta fora uit borta ude borte vieras gosc goscie hoste"
     " гости black schwarz noir noirs negras nero zwart pretas czarne черные blue right against their them"
-    " contre tegen gegen subiti sofridos defending challenged challengee vendeg deplasman"
+    " eux ellos loro contre tegen gegen subiti sofridos defending challenged challengee vendeg deplasman"
     " conceded allowed",
     "opponent": "opponent opponents opp opposition gegner adversaire rival avversario adversario"
     " tegenstander rivals rivales rivale oponente oppo",
@@ -50,7 +51,8 @@ _WORDS = {
     "result": "result results res outcome ergebnis resultat resultado marcador risultato uitslag wynik"
     " tulos vysledek endstand результат счет",
     "margin": "margin by diff difference",
-    "wins": "wins win won siege victoires victorias vitorias vittorie count freq frequency",
+    "wins": "wins win won sieg gewonnen victoire victoria vitoria vittoria siege victoires victorias"
+    " vitorias vittorie count freq frequency",
     "losses": "losses lose niederlagen defaites derrotas sconfitte",
     "draws": "draw draws drawn tie tied ties remis unentschieden",
     "place": "place placement colocacao posicao piazzamento placing position pos rank finish finishing"

@@ -32,6 +32,8 @@ from skilldesk.importing.text_logs import as_table
 
 DITTOS = frozenset(('"', '""', "''", "〃", "”", "“", "ditto", "Ditto"))
 
+EACH_SHEET = "{sheet}"
+"""In the name of a log's own side, the name of its sheet."""
 _SAMPLE = 400
 _OPEN_ENDS = (" &", " +", " /")
 _REMARK = re.compile(r"#|```|//|sep=|[^\W\d][\w ]*: |\(\d+ rows?\)")
@@ -129,7 +131,9 @@ def table_in(sheet: Sheet, choices: Choices) -> FileTable:
         table = _with_column(table, title, cells) if title else _with_cells(table, at, cells)
     named = [one for one in map(heading, header) if one.is_name and not one.says("opponent")]
     if choices.own and not {"home", "second"} <= {one.side for one in named}:
-        table = _with_column(table, "Our player", [choices.own] * len(table.rows))
+        table = _with_column(
+            table, "Our player", [choices.own.replace(EACH_SHEET, sheet.name or "Me")] * len(table.rows)
+        )
     if choices.opponent:
         table = _with_column(table, "Opponent", [choices.opponent] * len(table.rows))
     return table

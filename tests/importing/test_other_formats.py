@@ -162,3 +162,15 @@ def test_a_pgn_in_latin_1_with_a_split_tag_and_a_day_without_a_month(archive, fi
 def test_half_a_point_to_none_in_a_trf(archive, file):
     assert archive.import_file(file(TRF.replace("2 w 1", "2 w ="), name="a.trf")).held_back == ()
     assert told(archive.matches()[0]).endswith("Lee, Ann* > Ray, Bob 0.5-0")
+
+
+def test_a_log_in_each_sheet_is_settled_by_one_answer(archive, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "results.xlsx") as book:
+        for name in ("Firsts", "Seconds"):
+            sheet = book.add_worksheet(name)
+            sheet.write_row(0, 0, ("Opponent", "GF", "GA"))
+            sheet.write_row(1, 0, ("Elks", 2, 1))
+    with pytest.raises(SkillDeskError) as asked:
+        archive.import_file(path)
+    archive.import_file(path, **asked.value.offers[0].changes)
+    assert [one.sides[0].players for one in archive.matches()] == [("Firsts",), ("Seconds",)]

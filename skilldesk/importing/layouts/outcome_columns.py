@@ -10,6 +10,7 @@ from skilldesk.domain.names import fold
 from skilldesk.importing.cells import NO, YES, Kind
 from skilldesk.importing.choices import Doubt, Offer, Question
 from skilldesk.importing.glossary import OUTCOME_WORDS, VERBS, in_english
+from skilldesk.importing.headers import words_of
 from skilldesk.importing.layouts.pair_columns import SIDE_ORDER, VERSUS, reversed_sides
 from skilldesk.importing.profile import HALVES, OVERTIME, Holds, status_named
 from skilldesk.importing.recognition import Columns
@@ -69,6 +70,11 @@ def winner_words(columns: Columns, at: int) -> dict[str, int]:
                 *([] if other.startswith(first_word) else [first_word]),
             ]
             words |= {form: side for form in forms if form}
+    # `Boxer B` under `boxer_b_name`.
+    titles = [set(map(fold, words_of(columns.written[side[0]]))) for side in columns.sides if side]
+    for text in found - words.keys() if len(found) < 8 else ():
+        if (within := [set() < set(words_of(text)) <= title for title in titles]).count(True) == 1:
+            words[text] = within.index(True) + 1
     # `Allied` for `Allies`, or `Weißer` for `Weiß`.
     stems = [fold(columns.written[side[0]])[:4] for side in columns.sides if side]
     if len(found) < 4 and len(set(stems)) == 2 and all(len(stem) == 4 for stem in stems):

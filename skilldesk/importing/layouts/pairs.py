@@ -243,6 +243,8 @@ def _reader(
         text = in_plain_words(judge, text)
         if fold(named).removesuffix(".0") in NO and text and judge.winner(text) == DRAW:
             winner = DRAW  # The flag says only that its side did not win.
+        if text == "0-0" and winner in (1, 2) and named and judge.sport.name == "other":
+            text = ""  # The winner is known, but no score was kept.
         own_view = winner == 2 and also and not (text and "score1" in rows.columns)
         text, status = text or also, status or (also if text and not named else "")
         if status and not text and (winner is None or winner_first) and judge.winner(status) == DRAW:
