@@ -80,7 +80,8 @@ def test_each_reading_is_offered_with_a_line_that_has_no_other(line, readings):
 
 
 @pytest.mark.parametrize("line", [line for line, _ in UNCLEAR])
-def test_python_is_given_the_question_and_nothing_is_saved(club, line):
+def test_python_is_given_the_question_and_nothing_is_saved(club, line, monkeypatch):
+    monkeypatch.setattr("skilldesk.archive.entering.system_order", lambda: None)  # A locale settles 4/1.
     before = contents(club)
     with pytest.raises(UnsettledError) as refusal:
         club.add("Sam beat Lucy", line, event="Cup", sport="foosball", accept=True)
