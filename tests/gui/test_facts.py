@@ -77,7 +77,7 @@ class TestRepeating:
     )
     def test_a_last_report_that_makes_no_sense_opens_the_dialog(self, archive, value):
         archive.remember("report", value)
-        assert self.keys("Ctrl+Shift+R").windowTitle() == "Report"
+        assert self.keys("Ctrl+Shift+R").windowTitle() == "Publish a report"
 
     def test_the_values_of_the_first_release_are_taken_over_once(self, window, archive, tmp_path):
         add_slips(archive)

@@ -67,7 +67,7 @@ def test_groups_stand_apart_beside_the_entry_line_and_teams_have_no_partners(arc
     ]
     archive.add(*groups, event="Cup", sport="football")
     page = show(archive, "Enter")
-    assert [one.isVisible() for one in page.editor.form.rows[0].fields] == [True, False]
+    assert [slot for slot, one in enumerate(page.editor.form.rows[0].fields) if one.isVisible()] == [0]
     qtbot.waitUntil(lambda: len(page.beside.standings.table) > 0, timeout=30_000)
     assert cells(page.beside.standings, "Name")[::4] == ["Group A", "Group B"]
 
