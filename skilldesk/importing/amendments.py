@@ -259,16 +259,22 @@ def _is_sided(columns: Columns, at: int) -> bool:
 
 
 def _agreeing_scores(reading: Reading, columns: Columns) -> Iterator[Proposal]:
-    """Two columns headed alike, of which the winner always has the higher, are the scores."""
+    """Two columns headed alike or side by side, of which the winner always has the higher, are the scores."""
     table = columns.table
     places = {one.row: [end.place for end in one.result.finishes] for one in reading.matches}
     waiting = {one.row for one in reading.matches if one.result.status is Status.PENDING}
     if "score1" in columns or "margin" in columns or ("result" in columns and not waiting):
         return
-    free = columns.profile.holding(columns.free(lambda one: not one.says("half", "id", "low")), Holds.NUMBERS)
+    numbers = columns.profile.holding(columns.free(lambda one: not one.says("half", "id")), Holds.NUMBERS)
+    free = [at for at in numbers if not columns.headings[at].says("low")]
     twins = columns.twins(at for at in free if columns.headings[at].score_rank is None)
     scored = [at for at in free if columns.headings[at].says("score", "goals", "points")]
-    for one, other in [*twins[:_MOST], *permutations(scored if len(scored) == 2 else (), 2)]:
+    beside = [
+        (one, other)
+        for one, other in pairwise(numbers if "side1" in columns else ())
+        if one + 1 == other and any(columns.headings[at].says("score", "goals") for at in (one, other))
+    ]
+    for one, other in [*twins[:_MOST], *permutations(scored if len(scored) == 2 else (), 2), *beside[:_MOST]]:
         scores = {
             line: (float(row[one]), float(row[other]))
             for line, row in zip(table.lines[:400], table.rows, strict=False)
@@ -280,7 +286,9 @@ def _agreeing_scores(reading: Reading, columns: Columns) -> Iterator[Proposal]:
             if line not in waiting
         ]
         fills = not waiting.isdisjoint(scores)
-        headed = columns.headings[one].says("score", "goals", "sets", "points", "units")
+        headed = any(
+            columns.headings[at].says("score", "goals", "sets", "points", "units") for at in (one, other)
+        )
         sound = len(agree) >= _BEYOND_CHANCE and sum(agree) > 0.97 * len(agree)
         if sound and (fills or (headed and "result" not in columns)):
             given = {"score1": [one], "score2": [other], "result": columns["result"]}

@@ -46,6 +46,8 @@ def _pools(columns: Columns) -> list[list[int]]:
     texts = [at for at in texts if not profile.repeats(at, [one for one in texts if one != at])]
     short = len(columns.table.rows) < 30 and len(texts) > 1
     found = pools[:3] + [texts] * (short and texts not in pools)
+    # One more column of the same names may be a scorer's, or a list beside the table.
+    found += [_without_the_odd_one(columns, pool) for pool in pools[:1] if len(pool) in (3, 5)]
     twins = columns.twins(profile.holding(free, Holds.TEXT))
     found += [list(pair) for pair in twins[:1] if not pools and list(pair) not in found]
     # Sides that never change ends, as a club and its opponents, stand beside each other and their result.
@@ -59,6 +61,12 @@ def _pools(columns: Columns) -> list[list[int]]:
         if beside and [one, other] not in found and len(found) < _MOST:
             found.append([one, other])
     return found
+
+
+def _without_the_odd_one(columns: Columns, pool: list[int]) -> list[int]:
+    """The first or the last, whichever stands further from the rest or is less often filled."""
+    first, last = ((abs(end - near), -len(columns.cells(end))) for end, near in (pool[:2], pool[:-3:-1]))
+    return pool[1:] if first > last else pool[:-1]
 
 
 def _sides(columns: Columns) -> Iterator[Proposal]:
@@ -253,6 +261,7 @@ def _score_pairs(columns: Columns, free: list[int], first: int, second: int) -> 
     """Columns of like numbers, the likeliest first: headed alike, and beside each other or their sides."""
     profile, header = columns.profile, columns.table.header
     numbers = [at for at in profile.holding(free, Holds.NUMBERS)[:30] if not profile.is_serial(at)]
+    numbers = [at for at in numbers if not _runs_on(columns, at)]
 
     def unlikeness(pair: tuple[int, int]) -> tuple[int, int]:
         one, other = pair
@@ -273,8 +282,16 @@ def _score_pairs(columns: Columns, free: list[int], first: int, second: int) -> 
     apart: list[tuple[int, int]] = []
     for pair in pairs:
         if all(set(pair).isdisjoint(other) for other in apart):
-            apart.append(pair if first < second else (pair[1], pair[0]))
-    return apart
+            apart.append(pair)
+    # Of three columns in a row, the other two may be the scores.
+    apart += [pair for pair in pairs[1:2] if pair not in apart and unlikeness(pair)[0] < 0]
+    return [pair if first < second else (pair[1], pair[0]) for pair in apart]
+
+
+def _runs_on(columns: Columns, at: int) -> bool:
+    """Whether its numbers only ever rise, as those of rounds do."""
+    numbers = [int(cell) for cell in columns.table.samples[at] if cell.isdecimal() and len(cell) < 6]
+    return len(numbers) > 12 and len(set(numbers)) > 2 and numbers == sorted(numbers)
 
 
 def _orders(columns: Columns) -> Iterator[Proposal]:

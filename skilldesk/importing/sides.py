@@ -16,7 +16,7 @@ _JOINED = re.compile(r"[&+]")
 _MAY_SPLIT = re.compile(r"[&+,/]| and ", re.IGNORECASE)
 _IN_DOUBT = re.compile(r"[&+,]| and ", re.IGNORECASE)
 _SEEDING = re.compile(
-    r"^(?:\[(?:\d\d?|Q|WC|LL)\]|#\d\d?|[🏆👑🥇]) "
+    r"^(?:\[(?:\d\d?|Q|WC|LL)\]|\(\d\d?\)|#\d\d?|[🏆👑🥇]) "
     r"| (?:\[(?:\d\d?|Q|WC|LL)\]|\((?:Q|WC|LL|\d\d?-\d\d?(?:-\d\d?)?)\)|[🏆👑🥇])$"
 )
 """Or a ranking, a record of wins and losses, or a prize."""

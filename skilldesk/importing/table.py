@@ -121,7 +121,7 @@ def table_in(sheet: Sheet, choices: Choices) -> FileTable:
             f"There are no results below row {table.header_row or sheet.lines[0] if sheet.lines else 1}."
         )
     if not sheet.header and at is not None:
-        table = _with_sections(_unwrapped(table))
+        table = _with_sections(_unwrapped(_without_legend(table)))
     if header and choices.layout in (None, "pairs", "lists"):
         table = _with_attendance(table)
     for title, part_of, at in (
@@ -208,6 +208,17 @@ def _counted_labels(table: FileTable, lone: dict[int, str]) -> set[str]:
 
 def _is_divider(row: Row) -> bool:
     return len(row) > 3 and len(set(row)) == 1 and kind_of(row[0]) in (Kind.TEXT, Kind.DATE)
+
+
+def _without_legend(table: FileTable) -> FileTable:
+    """A row below the header may explain it: words, or examples in brackets, over numbers and dates."""
+    if len(table.rows) < 6 or 0 in table.faults:
+        return table
+    columns = zip(*table.rows[:40], strict=True)
+    over = [top for top, *rest in columns if top and any(rest) and not share(rest, Kind.TEXT)]
+    worded = [kind_of(top) is Kind.TEXT and (len(top) > 8 or top[0] == "(") for top in over]
+    explains = sum(worded) > 1 and all(one or top[0] == "(" for one, top in zip(worded, over, strict=True))
+    return _without(table, {0}, skipped=True) if explains else table
 
 
 def _unwrapped(table: FileTable) -> FileTable:

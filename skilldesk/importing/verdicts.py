@@ -36,6 +36,8 @@ class Judge:
     sport: Sport
     rules: Rules
     accept: bool
+    level_sets: bool = False
+    """Whether a match may end with the sets level, as in leagues that play two."""
 
     def verdict(
         self, text: str, winner: int | None, home: int | None = None, view: int = 1, named: str = ""
@@ -51,7 +53,7 @@ class Judge:
                     field="result",
                 ) from None
             raise
-        if outcome.warning and not self.accept:
+        if outcome.warning and not self.accept and not (self.level_sets and _is_level(outcome)):
             raise ImplausibleError(f"“{text}”: {outcome.warning}", field="result")
         return self.of(outcome, text, home, view)
 
@@ -77,6 +79,18 @@ class Judge:
             return read_result(self.sport, text, self.rules).status
         except InputError:
             return None
+
+
+def _is_level(outcome: Outcome) -> bool:
+    return " are level at 1" in outcome.warning
+
+
+def _plays_two_sets(sport: Sport, rules: Rules, sample: Sequence[str]) -> bool:
+    """One set each is a slip in a row or two, but in many it is the league's rule."""
+    level = sum(
+        _is_level(read_result(sport, text, rules)) for text in sample if is_result(sport, text, rules)
+    )
+    return level >= max(3, len(sample) / 20)
 
 
 def refuse_mangled(text: str) -> None:
@@ -142,7 +156,10 @@ def judge_for(
         fitting = (one for one in sports if readable(one, sample) >= 0.5)
         sport = next(fitting, None) or _unrecognised(sample, fallback, known)
     rules = event.rules if event and event.sport == sport.name else Rules()
-    return Judge(sport, rules, rows.choices.accept_scores)
+    level_sets = "winner" not in rows.columns and _plays_two_sets(sport, rules, sample)
+    if level_sets:
+        rows.notes.append("Several matches end with one set each. They are taken as draws.")
+    return Judge(sport, rules, rows.choices.accept_scores, level_sets)
 
 
 def _hinted(rows: Rows, sample: Sequence[str]) -> str | None:

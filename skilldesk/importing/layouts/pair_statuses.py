@@ -205,10 +205,10 @@ def with_placeholders(
     rows: Rows, statuses: list[str], results: list[str], sides: Sequence[object]
 ) -> list[str]:
     """Programs fill in 0-0 for a match that has not been played, which would pass for a draw."""
-    if rows.exact or "loser" in rows.columns or "0-0" not in results or rows.choices.unscored == "played":
+    if rows.exact or "0-0" not in results or rows.choices.unscored == "played":
         return statuses
     nil = [index for index, text in enumerate(results) if text == "0-0" and _has_sides(sides[index])]
-    if "winner" in rows.columns:
+    if "winner" in rows.columns and "side1" in rows.columns:
         untold = _untold(rows, nil)
         nil = [index for index in nil if index in untold]
     judge = Judge(SPORTS["other"], Rules(), accept=False)

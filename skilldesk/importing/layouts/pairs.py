@@ -91,6 +91,8 @@ def _read(rows: Rows) -> Iterable[NewMatch]:
         return splitter.both(first, second, fields)
 
     sides = rows.each(lineups, *texts, _tell_results(rows, judge, results), cached=False)
+    if len(sides) > 5 and not (texts[0][-1] or texts[1][-1]):
+        sides[-1] = ()  # Totals, under no label.
     _hold_short_rows(rows, sides)
     told = winners_told(rows, judge, *texts)
     statuses = with_draws(rows, statuses_of(rows, judge, results), results)
