@@ -47,7 +47,7 @@ def _pools(columns: Columns) -> list[list[int]]:
     short = len(columns.table.rows) < 30 and len(texts) > 1
     found = pools[:3] + [texts] * (short and texts not in pools)
     # One more column of the same names may be a scorer's, or a list beside the table.
-    found += [_without_the_odd_one(columns, pool) for pool in pools[:1] if len(pool) in (3, 5)]
+    found += filter(None, (_without_the_odd_one(columns, pool) for pool in pools[:1] if len(pool) in (3, 5)))
     twins = columns.twins(profile.holding(free, Holds.TEXT))
     found += [list(pair) for pair in twins[:1] if not pools and list(pair) not in found]
     # Sides that never change ends, as a club and its opponents, stand beside each other and their result.
@@ -64,9 +64,12 @@ def _pools(columns: Columns) -> list[list[int]]:
 
 
 def _without_the_odd_one(columns: Columns, pool: list[int]) -> list[int]:
-    """The first or the last, whichever stands further from the rest or is less often filled."""
-    first, last = ((abs(end - near), -len(columns.cells(end))) for end, near in (pool[:2], pool[:-3:-1]))
-    return pool[1:] if first > last else pool[:-1]
+    """The first or the last, whichever stands further from the rest or is seldom filled."""
+    first, last = (
+        (abs(end - near), len(columns.cells(end)) * 2 < len(columns.cells(near)))
+        for end, near in (pool[:2], pool[:-3:-1])
+    )
+    return [] if first == last else pool[1:] if first > last else pool[:-1]
 
 
 def _sides(columns: Columns) -> Iterator[Proposal]:
@@ -284,7 +287,7 @@ def _score_pairs(columns: Columns, free: list[int], first: int, second: int) -> 
         if all(set(pair).isdisjoint(other) for other in apart):
             apart.append(pair)
     # Of three columns in a row, the other two may be the scores.
-    apart += [pair for pair in pairs[1:2] if pair not in apart and unlikeness(pair)[0] < 0]
+    apart += [pair for pair in pairs[1:2] if len(numbers) == 3 and unlikeness(pair)[0] < 0]
     return [pair if first < second else (pair[1], pair[0]) for pair in apart]
 
 

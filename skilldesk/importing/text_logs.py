@@ -155,7 +155,11 @@ def _of_lists(sheet: Sheet, forms: list[Form]) -> Sheet | None:
 def _of_runs(sheet: Sheet, forms: list[Form]) -> Sheet | None:
     """Every match takes the same few lines. Names alone are taken two by two."""
     kinds = [one.kinds for one in forms]
-    lengths = (one for one in range(2, _LONGEST_RUN + 1) if kinds == kinds[:one] * (len(kinds) // one))
+    lengths = (
+        one
+        for one in range(2, min(_LONGEST_RUN, len(kinds) // 2) + 1)
+        if kinds == kinds[:one] * (len(kinds) // one)
+    )
     length = next(lengths, 0)
     run = "".join(kinds[:length])
     alike = len(set(kinds)) == 1

@@ -162,6 +162,9 @@ def _side_texts(rows: Rows) -> tuple[list[str], list[str]]:
 def _has_stand_ins(rows: Rows) -> bool:
     """Whether both sides fill the column of a partner whom they lack with a word or a nought."""
     profile = rows.columns.profile
+    leading = (cell for side in rows.columns.sides for cell in set(profile.cells(side[0])))
+    if any(cell in ("x", "X") for cell in leading):
+        return False  # It is someone's initial.
     return all(
         any(
             _NO_PARTNER.search(f" / {cell}")
