@@ -37,6 +37,7 @@ class ImportKeywords(TypedDict, total=False):
     leave_out: int | Sequence[int | str]
     fill_down: bool | None
     mirrored: bool | None
+    partners: bool | None
     values: str | None
     statuses: Mapping[str, Meaning]
     outcomes: Mapping[str, Won]

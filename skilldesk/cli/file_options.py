@@ -94,6 +94,9 @@ _OPTIONS = {
     "mirrored": click.option(
         "--mirrored/--no-mirrored", default=None, help="Whether a match may stand in the rows of both sides."
     ),
+    "partners": click.option(
+        "--partners/--no-partners", default=None, help="Whether those who share a place played together."
+    ),
     "statuses": click.option(
         "--status",
         "statuses",

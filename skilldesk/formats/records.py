@@ -97,6 +97,8 @@ def _records_in(value: Any) -> list[tuple[str, Record]]:
     ]
     shapes = [own[0][1].keys() for own in found if own]
     alike = len(shapes) > 1 and all(2 * len(one & shapes[0]) > len(one | shapes[0]) for one in shapes)
+    # Games keyed by their players differ in shape, but the same few names recur.
+    alike |= len(shapes) > 5 and sum(map(len, shapes)) > 3 * len(set().union(*shapes)) > 0
     whole = all(isinstance(item, list | dict) for item in value.values())
     return [one for own in found for one in own] if alike and whole else []
 

@@ -1,11 +1,9 @@
 """Further proposals, each of which explains one more column than a reading does."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise, permutations
-from statistics import median
+from itertools import pairwise, permutations
 
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
@@ -14,27 +12,24 @@ from skilldesk.importing.cells import YES, Kind, is_blank
 from skilldesk.importing.checks import (
     are_uneven,
     first_always_wins,
-    name_columns,
     scores_are_crossed,
-    shares_first_places,
     spare_names,
 )
+from skilldesk.importing.contest_amendments import contest_amendments
+from skilldesk.importing.guessing import may_hold, unheaded_columns
 from skilldesk.importing.headers import heading
 from skilldesk.importing.layouts.outcome_columns import names_winner
 from skilldesk.importing.layouts.pair_columns import side_fields
-from skilldesk.importing.layouts.races import holds_places
-from skilldesk.importing.oddities import crossed_by_headings, misreads_letters, places_are_seats, spare_scores
+from skilldesk.importing.oddities import crossed_by_headings, misreads_letters
 from skilldesk.importing.outcome_words import unknown_outcomes
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import MARGIN, Penalty, Proposal, Reading
 from skilldesk.importing.recognition import Columns
 from skilldesk.sports.notation import places_of
-from skilldesk.sports.scores import read_score
 
 _MOST = 4
 _BEYOND_CHANCE = 6
 _COUNT = re.compile(r"[0-9]{1,4}(?:\.0)?")
-_LEADING = re.compile(r"\D*1(?:\.0*|\D*)|w|win|won|true|yes")
 
 
 def amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
@@ -48,8 +43,8 @@ def amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         yield replace(reading.proposal, layout="pairs").amended(doubt, scores, "Each row is one match")
     if reading.layout.name == "counts" and "draws" not in columns:
         wins = columns["wins1"] + columns["wins2"]
-        for at in (at for at in _blind(columns, Holds.NUMBERS) if min(wins) < at <= max(wins) + 1):
-            yield reading.proposal.amended(_guess(columns, at, "the draws"), {"draws": [at]})
+        for at in (at for at in unheaded_columns(columns, Holds.NUMBERS) if min(wins) < at <= max(wins) + 1):
+            yield reading.proposal.amended(may_hold(columns, at, "the draws"), {"draws": [at]})
     elif reading.layout.name == "pairs":
         yield from _winners(reading, columns)
         yield from _agreeing_scores(reading, columns)
@@ -59,17 +54,8 @@ def amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         if scores_are_crossed(columns) or crossed_by_headings(columns):
             in_order = {"score1": columns["score2"], "score2": columns["score1"]}
             yield reading.proposal.amended(Penalty("scores in order", 1), in_order)
-    elif reading.layout.name == "entrants":
-        yield from _groupings(reading, columns)
-        yield from _one_field(reading, columns)
-        yield from _finer_matches(reading, columns)
-        yield from _entrant_columns(reading.proposal, columns)
-        if places_are_seats(reading, columns):
-            yield reading.proposal.amended(
-                Penalty("by scores", 1), {"place": [], "score": spare_scores(columns)}
-            )
-    elif reading.layout.name in ("orders", "races", "funds"):
-        yield from _one_more(reading, columns)
+    else:
+        yield from contest_amendments(reading, columns)
 
 
 def _are_series(columns: Columns) -> bool:
@@ -79,23 +65,13 @@ def _are_series(columns: Columns) -> bool:
     return few and "side1" in columns and ("date" in columns or "round" in columns)
 
 
-def _blind(columns: Columns, *kinds: Holds) -> list[int]:
-    """The unused columns of these kinds whose headings say nothing."""
-    return columns.profile.holding(columns.free(lambda one: not one.senses), *kinds)[:_MOST]
-
-
-def _guess(columns: Columns, at: int, what: str, weight: float = 2) -> Penalty:
-    title = columns.titles([at])
-    return Penalty("guess", weight, f"{title[0].upper()}{title[1:]} may hold {what}.")
-
-
 def _partners(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     proposal = reading.proposal
     names, (first, second), spare = side_fields(columns), columns.sides, spare_names(columns)
     if are_uneven(reading, columns):
         name, short = (names[0], first) if len(first) < len(second) else (names[1], second)
-        for at in spare or _blind(columns, Holds.TEXT):
-            penalty = Penalty("partner", 1) if spare == [at] else _guess(columns, at, "a partner")
+        for at in spare or unheaded_columns(columns, Holds.TEXT):
+            penalty = Penalty("partner", 1) if spare == [at] else may_hold(columns, at, "a partner")
             yield proposal.amended(penalty, {names[0]: first, names[1]: second, name: sorted([*short, at])})
     elif len(spare) == 2:
         for rank, (one, other) in enumerate((spare, spare[::-1]) if first < second else (spare[::-1], spare)):
@@ -141,7 +117,7 @@ def _winners(reading: Reading, columns: Columns) -> Iterator[Proposal]:
             # Where no row has a result, a yes or a 1 is no likelier to tell it than any other column.
             played = any(one.result.status is Status.PLAYED for one in reading.matches)
             weight = 2 if played or profile.holds(at) is Holds.TEXT else 2 * MARGIN + 1
-            yield reading.proposal.amended(_guess(columns, at, "the winner", weight), {"winner": [at]})
+            yield reading.proposal.amended(may_hold(columns, at, "the winner", weight), {"winner": [at]})
 
 
 def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:
@@ -157,7 +133,7 @@ def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         others = columns.profile.holding(columns.about("result") + columns.about("score"), Holds.SCORES)
         titles = columns.written
         for at in [at for at in others if not _is_unsure(columns, at) and titles.count(titles[at]) == 1][:1]:
-            yield proposal.amended(_guess(columns, at, "the result"), {"result": [at]})
+            yield proposal.amended(may_hold(columns, at, "the result"), {"result": [at]})
     sided = columns.free(lambda one: one.score_rank is not None and bool(one.side or one.numbers))
     unread = reading.problem or not ("result" in columns or "score1" in columns)
     if unread and len(sided) > 1 and "result" not in proposal.given:
@@ -180,7 +156,7 @@ def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         return
     if "side1" in columns and not proposal.answers and misreads_letters(reading, columns):
         for at, meanings in unknown_outcomes(columns, columns["winner"] + columns["result"]):
-            guess = _guess(columns, at, "words for won and lost")
+            guess = may_hold(columns, at, "words for won and lost")
             for label, said in meanings:
                 yield proposal.amended(guess, {"winner": [at], "result": []}, label, outcomes=said)
         return
@@ -196,62 +172,6 @@ def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         yield proposal.amended(doubt, {"winner": []})
         for _, meanings in unknown_outcomes(columns, columns["winner"]):
             yield from (proposal.amended(doubt, None, label, outcomes=said) for label, said in meanings)
-
-
-def _one_field(reading: Reading, columns: Columns) -> Iterator[Proposal]:
-    """A column taken for an event or a race may hold the classes of entrants who all raced together."""
-    for name in ("event", "round", "match"):
-        if len(columns[name]) != 1 or name in reading.proposal.given:
-            continue
-        at, others = (
-            columns[name][0],
-            [one for key in ("date", "event", "round", "match") for one in columns[key]],
-        )
-        fields = defaultdict(list)
-        for row in columns.table.rows[:400]:
-            fields[tuple(row[one] for one in others if one != at)].append(row)
-        mixed = [rows for rows in fields.values() if len({row[at] for row in rows}) > 1]
-        if not mixed or any(_distinct(rows, columns["player"]) < 0.95 * len(rows) for rows in mixed):
-            continue
-        doubt = _guess(columns, at, "the classes within one race")
-        if "place" in columns:
-            firsts = [[row[columns["place"][0]].rstrip(".") for row in rows].count("1") for rows in mixed]
-            if all(_distinct(rows, columns["place"]) > 0.7 * len(rows) for rows in mixed) and max(firsts) < 2:
-                yield reading.proposal.amended(Penalty("one first place", -MARGIN), {name: []})
-        elif any(
-            sum(one[at] != other[at] for one, other in pairwise(rows)) >= _distinct(rows, [at])
-            for rows in mixed
-        ):
-            yield reading.proposal.amended(replace(doubt, weight=-0.5), {name: []}, "All raced together")
-
-
-def _finer_matches(reading: Reading, columns: Columns) -> Iterator[Proposal]:
-    """Where players recur within a day, a column that parts them into runs tells the day's matches apart."""
-    keys = [at for name in ("date", "event", "round", "match") for at in columns[name]]
-    rows = columns.table.rows[:400]
-
-    def runs(by: list[int]) -> list[list[tuple[str, ...]]]:
-        return [list(run) for _, run in groupby(rows, lambda row: [row[at] for at in by])]
-
-    def repeating(by: list[int]) -> int:
-        return sum(_distinct(run, columns["player"]) < len(run) for run in runs(by))
-
-    if not keys or "match" in reading.proposal.given or (before := repeating(keys)) < 2:
-        return
-    for at in filter(columns.profile.is_filled, columns.free()[:30]):
-        finer = runs([*keys, at])
-        whole = len(finer) <= 1.05 * _distinct(rows, [*keys, at]) and sum(
-            len(run) < 2 for run in finer
-        ) * 20 <= len(finer)
-        if whole and repeating([*keys, at]) * 10 <= before:
-            yield reading.proposal.amended(
-                Penalty("finer matches", -MARGIN), {"match": [*columns["match"], at]}
-            )
-            return
-
-
-def _distinct(rows: list[tuple[str, ...]], columns: list[int]) -> int:
-    return len({tuple(row[at] for at in columns) for row in rows})
 
 
 def _is_sided(columns: Columns, at: int) -> bool:
@@ -301,7 +221,7 @@ def _further_scores(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     proposal, table = reading.proposal, columns.table
     level = {one.row for one in reading.matches if {end.place for end in one.result.finishes} == {1}}
     decided = reading.outcomes.keys() - level
-    blind = columns.holding(_blind(columns, Holds.SCORES, Holds.TEXT), Kind.SCORE)
+    blind = columns.holding(unheaded_columns(columns, Holds.SCORES, Holds.TEXT), Kind.SCORE)
     for at in blind if "result" in columns or "score1" in columns else ():
         cells = zip(table.lines[:400], table.rows, strict=False)
         deciding = decided.isdisjoint(line for line, row in cells if not is_blank(row[at]))
@@ -309,14 +229,14 @@ def _further_scores(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         if of_sets or len(columns["result"]) > 1 or ("result" in columns and deciding and not level):
             sets = {"result": sorted([*columns["result"], at])}
             mends = deciding and reading.held_back
-            yield proposal.amended(Penalty("set", 0) if mends else _guess(columns, at, "another set"), sets)
+            yield proposal.amended(Penalty("set", 0) if mends else may_hold(columns, at, "another set"), sets)
         elif deciding and level:
             for name, what in (("extra", "the score after extra time"), ("shootout1", "a shoot-out")):
                 if name not in columns:
-                    yield proposal.amended(_guess(columns, at, what), {name: [at]})
+                    yield proposal.amended(may_hold(columns, at, what), {name: [at]})
         elif _is_unsure(columns, (columns["result"] or columns["score1"])[0]):
             given = {"result": [at], "score1": [], "score2": []}
-            yield proposal.amended(_guess(columns, at, "the result"), given)
+            yield proposal.amended(may_hold(columns, at, "the result"), given)
 
 
 def _is_unsure(columns: Columns, at: int) -> bool:
@@ -340,122 +260,14 @@ def _flags(reading: Reading, columns: Columns) -> Iterator[Proposal]:
             and columns.profile.names(at) <= titles
         ):
             given_up = dict.fromkeys(columns.cells(at), "walkover")
-            guess = _guess(columns, at, "the side that gave a walkover")
+            guess = may_hold(columns, at, "the side that gave a walkover")
             yield reading.proposal.amended(guess, {"status": [at]}, statuses=given_up)
-    for at in _blind(columns, Holds.FLAGS):
+    for at in unheaded_columns(columns, Holds.FLAGS):
         cells = {line: row[at] for line, row in zip(table.lines[:400], table.rows, strict=False)}
         yes = {line for line in played if fold(cells.get(line, "")) in YES}
         if not scored and "draws" not in columns and 0 < len(yes) <= len(played) / 2:
-            yield reading.proposal.amended(_guess(columns, at, "a mark for draws"), {"draws": [at]})
+            yield reading.proposal.amended(may_hold(columns, at, "a mark for draws"), {"draws": [at]})
         elif nil and "status" not in columns and nil in (yes, played - yes):
             meanings = {cell: "void" if fold(cell) in YES else "played" for cell in columns.cells(at)}
-            guess = _guess(columns, at, "a mark for matches that were not played")
+            guess = may_hold(columns, at, "a mark for matches that were not played")
             yield reading.proposal.amended(guess, {"status": [at]}, statuses=meanings if nil == yes else {})
-
-
-def _groupings(reading: Reading, columns: Columns) -> Iterator[Proposal]:
-    """A column that tells the matches, the classes or the teams apart."""
-    profile, proposal = columns.profile, reading.proposal
-    tied = shares_first_places(reading)
-    troubled = reading.problem or tied or len(reading.held_back) >= len(reading.outcomes)
-    # Several with a W won together, rather than in matches of their own.
-    worded = tied and bool(profile.holding(columns["place"], Holds.OUTCOMES, Holds.FLAGS))
-    if tied and "team" not in columns:
-        partners = Penalty(
-            "partners", 1.5 if worded else MARGIN + 1, "Those who share a place may be partners."
-        )
-        yield proposal.amended(partners, {"team": columns["place"], "place": columns["place"]})
-    if troubled and "date" in columns and "date" not in proposal.given:
-        own = _guess(columns, columns["date"][0], "the entrants' own dates, such as birthdays", 0.5)
-        if len(set(dates := columns.cells(columns["date"][0]))) > 0.8 * len(dates) > _BEYOND_CHANCE:
-            yield proposal.amended(own, {"date": []})
-    keys = [at for name in ("date", "event", "round", "match") for at in columns[name]]
-    for at in profile.holding(columns.free(), Holds.TEXT, Holds.NUMBERS, Holds.TIMES, Holds.FLAGS)[:30]:
-        cells = columns.cells(at)
-        if not (profile.is_filled(at) and 1 < len(set(cells)) <= 0.6 * len(cells)):
-            continue
-        if keys and profile.follows(at, keys):
-            continue
-        if (
-            "place" in columns
-            and "winner" not in columns
-            and not tied
-            and not _has_a_winner_each(columns, [*keys, at])
-        ):
-            continue
-        runs = 1 + sum(map(str.__ne__, cells[:20], cells[1:20]))
-        in_runs = runs == len(set(cells[:20])) or (bool(keys) and not worded)
-        if troubled:
-            penalty = Penalty("matches", 1) if in_runs else _guess(columns, at, "the match")
-            yield proposal.amended(penalty, {"match": [*columns["match"], at]})
-            if tied and "team" not in columns:
-                yield proposal.amended(_guess(columns, at, "the teams", 1), {"team": [at]})
-        elif "match" in columns or columns.headings[at].senses or columns.headings[at].numbers:
-            continue
-        elif len(set(cells)) == len(reading.matches) if "place" in columns else runs == len(set(cells[:20])):
-            yield proposal.amended(_guess(columns, at, "the match"), {"match": [at]})
-
-
-def _has_a_winner_each(columns: Columns, keys: list[int]) -> bool:
-    place, rows = columns["place"][0], columns.table.rows[:2_000]
-    groups = {tuple(row[at] for at in keys) for row in rows}
-    won = {tuple(row[at] for at in keys) for row in rows if _LEADING.fullmatch(fold(row[place]))}
-    return len(won) >= 0.8 * len(groups)
-
-
-def _entrant_columns(proposal: Proposal, columns: Columns) -> Iterator[Proposal]:
-    headings = [columns.headings[at] for at in columns["player"]]
-    for at in _blind(columns, Holds.NUMBERS) if "place" not in columns else ():
-        if holds_places(columns, at) and columns.table.header[at] and not _follows_times(columns, at):
-            yield proposal.amended(_guess(columns, at, "the places"), {"place": [at], "score": []})
-    if "score" not in columns and any(columns.headings[at].says("winner", "wins") for at in columns["place"]):
-        for at in _blind(columns, Holds.NUMBERS):
-            given = {"score": [at], "place": [], "winner": columns["place"]}
-            yield proposal.amended(_guess(columns, at, "the scores", 0.5), given)
-    for at in _blind(columns, Holds.OUTCOMES) if "place" not in columns else ():
-        yield proposal.amended(_guess(columns, at, "who won"), {"place": [at]})
-    for at in _blind(columns, Holds.FLAGS) if "place" not in columns and "winner" not in columns else ():
-        yield proposal.amended(_guess(columns, at, "who won"), {"place": [at], "score": []})
-    for at in _blind(columns, Holds.TEXT) if len(headings) == 1 else ():
-        if headings[0].says("name part"):
-            whole = sorted([*columns["player"], at])
-            yield proposal.amended(_guess(columns, at, "the rest of the name"), {"player": whole})
-        elif headings[0].says("team") and not columns.profile.follows(at, columns["player"]):
-            given = {"player": [at], "team": columns["player"]}
-            yield proposal.amended(_guess(columns, at, "the players"), given)
-
-
-def _follows_times(columns: Columns, at: int) -> bool:
-    """Places in the order of the times would only part those who tie."""
-    times = [columns.table.samples[one] for one in columns["score"] if columns.headings[one].says("low")]
-    rows = zip(columns.table.samples[at], times[0] if times else (), strict=False)
-    pairs = [(read_score(place), read_score(time)) for place, time in rows]
-    ordered = [time for _, time in sorted((place, time) for place, time in pairs if place and time)]
-    return len(ordered) > 1 and ordered == sorted(ordered)
-
-
-def _one_more(reading: Reading, columns: Columns) -> Iterator[Proposal]:
-    """Another place in a finishing order, or another race of a series."""
-    proposal, scores = reading.proposal, columns["score"]
-    if reading.layout.name == "orders" and "player" in columns and not scores:
-        named = name_columns(columns)
-        for at in spare_names(columns) or _blind(columns, Holds.TEXT):
-            if not columns.profile.repeats(at, named) and (spare_names(columns) or at == max(named) + 1):
-                players = [*columns["player"], at]
-                yield proposal.amended(_guess(columns, at, "the next place"), {"player": players})
-    elif reading.layout.name == "orders" and "player" in columns:
-        for at in _blind(columns, Holds.TEXT):
-            if at + 1 in columns.free() and columns.profile.holds(at + 1) is Holds.NUMBERS:
-                given = {"player": [*columns["player"], at], "score": [*scores, at + 1]}
-                yield proposal.amended(_guess(columns, at, "another player"), given)
-    elif reading.layout.name == "races":
-        longest = max(len(cell) for at in scores for cell in columns.cells(at)) + len("()")
-        for at in _blind(columns, Holds.NUMBERS):
-            near = min(scores) - 1 <= at <= max(scores) + 1
-            if near and median(map(len, columns.cells(at))) <= longest:
-                yield proposal.amended(_guess(columns, at, "another race"), {"score": sorted([*scores, at])})
-    elif reading.layout.name == "funds" and scores:
-        for at in (at for at in _blind(columns, Holds.NUMBERS) if at == scores[0] + 1):
-            yield proposal.amended(
-                _guess(columns, at, "the adjusted prices"), {"score": [at]}, values="prices"
-            )

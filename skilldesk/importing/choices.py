@@ -89,6 +89,8 @@ class Choices:
     fill_down: bool | None = None
     mirrored: bool | None = None
     """Whether two rows that tell the same result, one from each side, are one match."""
+    partners: bool | None = None
+    """Whether those who share a place in a row of several players were a team."""
     values: (
         Literal[
             "returns",

@@ -184,7 +184,9 @@ class _Search:
         columns.is_settled = self.columns.is_settled or layout.proves_itself
         if not columns.is_settled and len(proposal.penalties) < 6:
             for amended in amendments(reading, columns):
-                self._push(amended)
+                # The user's own word is not second-guessed.
+                if self._choices.partners is None or "partners" not in amended.answers:
+                    self._push(amended)
         reading = replace(reading, findings=tuple(cross_check(reading, columns, self._plain)))
         odd = any(one.name in (FAR_FETCHED, STRANGERS, NO_SCORES) for one in reading.findings)
         if not (proposal.penalties or reading.problem or reading.is_mostly_held_back or odd):

@@ -16,6 +16,7 @@ class _Choices(TypedDict, total=False):
     leave_out: list[str | int]
     fill_down: bool
     mirrored: bool
+    partners: bool
     statuses: dict[str, str]
     outcomes: dict[str, str]
     unscored: str

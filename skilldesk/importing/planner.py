@@ -39,6 +39,7 @@ _REMEMBERED = (
     "values",
     "fill_down",
     "mirrored",
+    "partners",
     "decimal",
     "statuses",
     "outcomes",

@@ -60,7 +60,9 @@ class Proposal:
             penalties=(*self.penalties, penalty),
             given={**self.given, **(given or {})},
             answers={**self.answers, **answers},
-            label=label or self.label,
+            label=f"{self.label}; {label[0].lower()}{label[1:]}"
+            if label and self.label
+            else label or self.label,
         )
 
 

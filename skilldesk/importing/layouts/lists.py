@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import Lineups, NewMatch
@@ -95,7 +96,9 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
     inline |= any(map(_plain_entries, cells[:200]))
     # `Winner, Other players` leaves the winner out of the list.
     apart = has_winner and not any(
-        fold(one) in fold(cell) for one, cell in zip(told[:200], cells, strict=False) if one
+        fold(name) in fold(cell)
+        for one, cell in zip(told[:200], cells, strict=False)
+        for name in names_in(one)
     )
 
     def entrants(cell: str, scores: str) -> tuple[list[str], list[float]]:
@@ -127,11 +130,25 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         if by_scores and placed:
             finishes = tuple(Finish(end.place) for end in finishes)
         sides = (tuple(checked_player(one, "player") for one in name.split(_MATES)) for name in names)
-        return tuple(sides), Result(sport, finishes)
+        return contest_of(rows, tuple(sides), Result(sport, finishes))
 
     contests = rows.each(contest, cells, scored, told)
     for index in rows.sound(True for _ in cells):
         yield rows.match(index, *contests[index])
+
+
+def contest_of(rows: Rows, sides: Lineups, result: Result) -> tuple[Lineups, Result]:
+    """Those who finished alike are one side, if they are said to be partners."""
+    if not rows.choices.partners or not sides:
+        return sides, result
+    teams: dict[Finish, tuple[str, ...]] = {}
+    for side, finish in zip(sides, result.finishes, strict=True):
+        teams[finish] = teams.get(finish, ()) + side
+    if len(teams) < 2:
+        raise InputError("All have the same result, so the teams cannot be told apart.")
+    places = places_by([finish.place for finish in teams])
+    finishes = (finish._replace(place=place) for finish, place in zip(teams, places, strict=True))
+    return tuple(teams.values()), replace(result, finishes=tuple(finishes))
 
 
 def _by_scores(scores: list[float], low_wins: bool) -> tuple[Finish, ...]:

@@ -24,7 +24,7 @@ from skilldesk.importing.layouts.entrants import (
     win_flags,
 )
 from skilldesk.importing.layouts.layout import Layout
-from skilldesk.importing.layouts.lists import names_in, winners_first
+from skilldesk.importing.layouts.lists import contest_of, names_in, winners_first
 from skilldesk.importing.layouts.pair_columns import are_seats
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
@@ -199,9 +199,8 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
                     f"The winner is given as “{row[at]}”, but {leaders[0]} has the best score.",
                     field="winner",
                 )
-        return tuple(splitter.one(name, "player") or splitter.one("", "player") for name, _ in seats), Result(
-            sport, finishes
-        )
+        sides = tuple(splitter.one(name, "player") or splitter.one("", "player") for name, _ in seats)
+        return contest_of(rows, sides, Result(sport, finishes))
 
     contests, labels = rows.each(contest, table.rows, cached=False), rows.labels("match")
     empty = [isinstance(one, tuple) and not one[0] for one in contests]

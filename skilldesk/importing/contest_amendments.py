@@ -1,0 +1,227 @@
+"""Further proposals for races and games of many."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, pairwise
+from statistics import median
+
+from skilldesk.domain.names import fold
+from skilldesk.importing.checks import (
+    name_columns,
+    shares_first_places,
+    spare_names,
+)
+from skilldesk.importing.guessing import may_hold, unheaded_columns
+from skilldesk.importing.layouts.races import holds_places
+from skilldesk.importing.oddities import places_are_seats, spare_scores
+from skilldesk.importing.profile import Holds
+from skilldesk.importing.readings import MARGIN, Penalty, Proposal, Reading
+from skilldesk.importing.recognition import Columns
+from skilldesk.sports.scores import read_score
+
+_BEYOND_CHANCE = 6
+_PARTNERS = "Those who share a place may be partners."
+_LEADING = re.compile(r"\D*1(?:\.0*|\D*)|w|win|won|true|yes")
+
+
+def contest_amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    if reading.layout.name == "entrants":
+        yield from _groupings(reading, columns)
+        yield from _one_field(reading, columns)
+        yield from _finer_matches(reading, columns)
+        yield from _entrant_columns(reading.proposal, columns)
+        if places_are_seats(reading, columns):
+            yield reading.proposal.amended(
+                Penalty("by scores", 1), {"place": [], "score": spare_scores(columns)}
+            )
+    elif reading.layout.name in ("orders", "races", "funds"):
+        yield from _one_more(reading, columns)
+    if reading.layout.name in ("orders", "lists"):
+        yield from _teams(reading)
+        yield from _without_figures(reading, columns)
+
+
+def _teams(reading: Reading) -> Iterator[Proposal]:
+    """Where nobody ever has a place alone, those who share one played together."""
+    games = [Counter(end.place for end in one.result.finishes) for one in reading.matches]
+    shared = sum(len(game) > 1 and min(game.values()) > 1 for game in games)
+    if "partners" not in reading.proposal.answers and shared * 3 > len(games):
+        doubt = Penalty("partners", -0.5 if shared > 0.8 * len(games) else 1, _PARTNERS)
+        yield reading.proposal.amended(doubt, label="Those who share a place are partners", partners=True)
+
+
+def _without_figures(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """A figure that every game has, such as its length, may stand beside players who all miss some."""
+    whole = [at for at in columns["score"] if len(columns.cells(at)) >= len(columns.table.samples[at])]
+    rest = [at for at in columns["score"] if at not in whole]
+    if "player" not in columns and whole and len(rest) > len(whole) and not min(rest) < whole[0] < max(rest):
+        doubt = Penalty("figures", 1, f"{columns.titles(whole)} may not be a player.")
+        yield reading.proposal.amended(doubt, {"score": rest, "player": []})
+
+
+def _one_field(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """A column taken for an event or a race may hold the classes of entrants who all raced together."""
+    for name in ("event", "round", "match"):
+        if len(columns[name]) != 1 or name in reading.proposal.given:
+            continue
+        at, others = (
+            columns[name][0],
+            [one for key in ("date", "event", "round", "match") for one in columns[key]],
+        )
+        fields = defaultdict(list)
+        for row in columns.table.rows[:400]:
+            fields[tuple(row[one] for one in others if one != at)].append(row)
+        mixed = [rows for rows in fields.values() if len({row[at] for row in rows}) > 1]
+        if not mixed or any(_distinct(rows, columns["player"]) < 0.95 * len(rows) for rows in mixed):
+            continue
+        doubt = may_hold(columns, at, "the classes within one race")
+        if "place" in columns:
+            firsts = [[row[columns["place"][0]].rstrip(".") for row in rows].count("1") for rows in mixed]
+            if all(_distinct(rows, columns["place"]) > 0.7 * len(rows) for rows in mixed) and max(firsts) < 2:
+                yield reading.proposal.amended(Penalty("one first place", -MARGIN), {name: []})
+        elif any(
+            sum(one[at] != other[at] for one, other in pairwise(rows)) >= _distinct(rows, [at])
+            for rows in mixed
+        ):
+            yield reading.proposal.amended(replace(doubt, weight=-0.5), {name: []}, "All raced together")
+
+
+def _finer_matches(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """Where players recur within a day, a column that parts them into runs tells the day's matches apart."""
+    keys = [at for name in ("date", "event", "round", "match") for at in columns[name]]
+    rows = columns.table.rows[:400]
+
+    def runs(by: list[int]) -> list[list[tuple[str, ...]]]:
+        return [list(run) for _, run in groupby(rows, lambda row: [row[at] for at in by])]
+
+    def repeating(by: list[int]) -> int:
+        return sum(_distinct(run, columns["player"]) < len(run) for run in runs(by))
+
+    if not keys or "match" in reading.proposal.given or (before := repeating(keys)) < 2:
+        return
+    for at in filter(columns.profile.is_filled, columns.free()[:30]):
+        finer = runs([*keys, at])
+        whole = len(finer) <= 1.05 * _distinct(rows, [*keys, at]) and sum(
+            len(run) < 2 for run in finer
+        ) * 20 <= len(finer)
+        if whole and repeating([*keys, at]) * 10 <= before:
+            yield reading.proposal.amended(
+                Penalty("finer matches", -MARGIN), {"match": [*columns["match"], at]}
+            )
+            return
+
+
+def _distinct(rows: list[tuple[str, ...]], columns: list[int]) -> int:
+    return len({tuple(row[at] for at in columns) for row in rows})
+
+
+def _groupings(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """A column that tells the matches, the classes or the teams apart."""
+    profile, proposal = columns.profile, reading.proposal
+    tied = shares_first_places(reading)
+    troubled = reading.problem or tied or len(reading.held_back) >= len(reading.outcomes)
+    # Several with a W won together, rather than in matches of their own.
+    worded = tied and bool(profile.holding(columns["place"], Holds.OUTCOMES, Holds.FLAGS))
+    if tied and "team" not in columns:
+        partners = Penalty("partners", 1.5 if worded else MARGIN + 1, _PARTNERS)
+        yield proposal.amended(partners, {"team": columns["place"], "place": columns["place"]})
+    if troubled and "date" in columns and "date" not in proposal.given:
+        own = may_hold(columns, columns["date"][0], "the entrants' own dates, such as birthdays", 0.5)
+        if len(set(dates := columns.cells(columns["date"][0]))) > 0.8 * len(dates) > _BEYOND_CHANCE:
+            yield proposal.amended(own, {"date": []})
+    keys = [at for name in ("date", "event", "round", "match") for at in columns[name]]
+    for at in profile.holding(columns.free(), Holds.TEXT, Holds.NUMBERS, Holds.TIMES, Holds.FLAGS)[:30]:
+        cells = columns.cells(at)
+        if not (profile.is_filled(at) and 1 < len(set(cells)) <= 0.6 * len(cells)):
+            continue
+        if keys and profile.follows(at, keys):
+            continue
+        if (
+            "place" in columns
+            and "winner" not in columns
+            and not tied
+            and not _has_a_winner_each(columns, [*keys, at])
+        ):
+            continue
+        runs = 1 + sum(map(str.__ne__, cells[:20], cells[1:20]))
+        in_runs = runs == len(set(cells[:20])) or (bool(keys) and not worded)
+        if troubled:
+            penalty = Penalty("matches", 1) if in_runs else may_hold(columns, at, "the match")
+            yield proposal.amended(penalty, {"match": [*columns["match"], at]})
+            if tied and "team" not in columns:
+                yield proposal.amended(may_hold(columns, at, "the teams", 1), {"team": [at]})
+        elif "match" in columns or columns.headings[at].senses or columns.headings[at].numbers:
+            continue
+        elif len(set(cells)) == len(reading.matches) if "place" in columns else runs == len(set(cells[:20])):
+            yield proposal.amended(may_hold(columns, at, "the match"), {"match": [at]})
+
+
+def _has_a_winner_each(columns: Columns, keys: list[int]) -> bool:
+    place, rows = columns["place"][0], columns.table.rows[:2_000]
+    groups = {tuple(row[at] for at in keys) for row in rows}
+    won = {tuple(row[at] for at in keys) for row in rows if _LEADING.fullmatch(fold(row[place]))}
+    return len(won) >= 0.8 * len(groups)
+
+
+def _entrant_columns(proposal: Proposal, columns: Columns) -> Iterator[Proposal]:
+    headings = [columns.headings[at] for at in columns["player"]]
+    for at in unheaded_columns(columns, Holds.NUMBERS) if "place" not in columns else ():
+        if holds_places(columns, at) and columns.table.header[at] and not _follows_times(columns, at):
+            yield proposal.amended(may_hold(columns, at, "the places"), {"place": [at], "score": []})
+    if "score" not in columns and any(columns.headings[at].says("winner", "wins") for at in columns["place"]):
+        for at in unheaded_columns(columns, Holds.NUMBERS):
+            given = {"score": [at], "place": [], "winner": columns["place"]}
+            yield proposal.amended(may_hold(columns, at, "the scores", 0.5), given)
+    for at in unheaded_columns(columns, Holds.OUTCOMES) if "place" not in columns else ():
+        yield proposal.amended(may_hold(columns, at, "who won"), {"place": [at]})
+    for at in (
+        unheaded_columns(columns, Holds.FLAGS) if "place" not in columns and "winner" not in columns else ()
+    ):
+        yield proposal.amended(may_hold(columns, at, "who won"), {"place": [at], "score": []})
+    for at in unheaded_columns(columns, Holds.TEXT) if len(headings) == 1 else ():
+        if headings[0].says("name part"):
+            whole = sorted([*columns["player"], at])
+            yield proposal.amended(may_hold(columns, at, "the rest of the name"), {"player": whole})
+        elif headings[0].says("team") and not columns.profile.follows(at, columns["player"]):
+            given = {"player": [at], "team": columns["player"]}
+            yield proposal.amended(may_hold(columns, at, "the players"), given)
+
+
+def _follows_times(columns: Columns, at: int) -> bool:
+    """Places in the order of the times would only part those who tie."""
+    times = [columns.table.samples[one] for one in columns["score"] if columns.headings[one].says("low")]
+    rows = zip(columns.table.samples[at], times[0] if times else (), strict=False)
+    pairs = [(read_score(place), read_score(time)) for place, time in rows]
+    ordered = [time for _, time in sorted((place, time) for place, time in pairs if place and time)]
+    return len(ordered) > 1 and ordered == sorted(ordered)
+
+
+def _one_more(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """Another place in a finishing order, or another race of a series."""
+    proposal, scores = reading.proposal, columns["score"]
+    if reading.layout.name == "orders" and "player" in columns and not scores:
+        named = name_columns(columns)
+        for at in spare_names(columns) or unheaded_columns(columns, Holds.TEXT):
+            if not columns.profile.repeats(at, named) and (spare_names(columns) or at == max(named) + 1):
+                players = [*columns["player"], at]
+                yield proposal.amended(may_hold(columns, at, "the next place"), {"player": players})
+    elif reading.layout.name == "orders" and "player" in columns:
+        for at in unheaded_columns(columns, Holds.TEXT):
+            if at + 1 in columns.free() and columns.profile.holds(at + 1) is Holds.NUMBERS:
+                given = {"player": [*columns["player"], at], "score": [*scores, at + 1]}
+                yield proposal.amended(may_hold(columns, at, "another player"), given)
+    elif reading.layout.name == "races":
+        longest = max(len(cell) for at in scores for cell in columns.cells(at)) + len("()")
+        for at in unheaded_columns(columns, Holds.NUMBERS):
+            near = min(scores) - 1 <= at <= max(scores) + 1
+            if near and median(map(len, columns.cells(at))) <= longest:
+                yield proposal.amended(
+                    may_hold(columns, at, "another race"), {"score": sorted([*scores, at])}
+                )
+    elif reading.layout.name == "funds" and scores:
+        for at in (at for at in unheaded_columns(columns, Holds.NUMBERS) if at == scores[0] + 1):
+            yield proposal.amended(
+                may_hold(columns, at, "the adjusted prices"), {"score": [at]}, values="prices"
+            )
