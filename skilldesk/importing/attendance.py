@@ -47,6 +47,37 @@ def _named_as_winners(header: Row, samples: Sequence[Row], marks: dict[int, set[
     )
 
 
+def owners_of_winners(header: Row, samples: Sequence[Row]) -> tuple[int, list[int]] | None:
+    """A winner's column that repeats what one of the players' columns holds, such as a deck, and those."""
+    told = next((at for at, text in enumerate(header[:100]) if heading(text).senses == {"winner"}), None)
+    worded = [
+        at
+        for at, text in enumerate(header[:100])
+        if text
+        and at != told
+        and not heading(text).says("notes", "date")
+        and share(samples[at], Kind.TEXT) > 0.9
+    ]
+    gapped = [at for at in worded if any(map(is_blank, samples[at]))]
+    numbered = sum(bool(heading(header[at]).numbers or heading(header[at]).senses) for at in worded)
+    if told is None or len(gapped) < max(_FEWEST, len(worded) - 2) or numbered * 2 > len(worded):
+        return None
+    rows = list(zip(samples[told], *(samples[at] for at in worded), strict=True))
+    owners = [worded[rest.index(cell)] for cell, *rest in rows if cell and cell in rest]
+    if len(owners) < 0.8 * len(rows) or len(set(owners)) < 3:
+        return None
+    chosen = {cell for at in owners for cell in samples[at] if cell}
+    # Whoever has never won stands among or beside those who have.
+    within = range(min(owners) - 1, max(owners) + 2)
+    beside = [at for at in worded if at in within and (heading(header[at]).unknown or at in gapped)]
+    return told, [at for at in worded if at in beside or not chosen.isdisjoint(samples[at])]
+
+
+def winners_name(header: Row, told: int, found: list[int], row: Row) -> str:
+    owners = [header[at] for at in found if row[at] == row[told] != ""]
+    return owners[0] if len(owners) == 1 else row[told]
+
+
 def gathered_names(
     header: Row, found: list[int], marks: list[str]
 ) -> Iterator[tuple[str, Callable[[Row], str]]]:

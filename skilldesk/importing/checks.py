@@ -45,7 +45,7 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
     yield from unlike_scores(reading, columns)
     if names := spare_names(columns):
         yield Penalty("names", _UNEXPLAINED, f"The names in {columns.titles(names)} are of players too.")
-    elif not name_columns(columns) and (pools := _spare_pools(columns)):
+    elif all(map(columns.profile.is_opaque, name_columns(columns))) and (pools := _spare_pools(columns)):
         yield Penalty("names", _UNEXPLAINED, f"The players may be those in {columns.titles(pools[0])}.")
     if (
         len(columns["player"]) == 2
@@ -157,12 +157,13 @@ def spare_names(columns: Columns) -> list[int]:
 def _spare_pools(columns: Columns) -> list[list[int]]:
     free = set(columns.free())
     pools = [pool for pool in columns.profile.pools if free.issuperset(pool)]
+    pools = [pool for pool in pools if not columns.profile.is_opaque(pool[0])]
     # `Ann deck` beside `Ann score` tells what she played with.
     owners = {word for at in columns["score"] for word in words_of(columns.written[at])}
     pools = [pool for pool in pools if any(owners.isdisjoint(words_of(columns.written[at])) for at in pool)]
     # Sides known by number are in doubt only beside names that could stand in for them, column for column.
     width = sum(map(len, columns.sides))
-    return [pool for pool in pools if not width or len(pool) == width > 2]
+    return [pool for pool in pools if not width or len(pool) == width > 2 * (not name_columns(columns))]
 
 
 def first_always_wins(reading: Reading) -> bool:

@@ -7,7 +7,7 @@ from functools import partial
 
 from skilldesk.formats.sheet import Row
 from skilldesk.importing.cells import Kind, is_blank, share
-from skilldesk.importing.headers import heading
+from skilldesk.importing.headers import Heading, heading
 
 Part = tuple[str | None, Callable[[str], str], int]
 """A heading, how its cells are made, and the column that they are made from. Without a heading, they
@@ -21,6 +21,8 @@ _DASHED = re.compile(rf"({_UNDASHED})(?<! )-({_UNDASHED})")
 _PAIRED = re.compile(
     rf"({_UNDASHED})(?: vs?\.? | ?[-–] ?)({_UNDASHED}):? \(?(\d{{1,3}} ?[-–:] ?\d{{1,3}})\)?"
 )
+_EACH_SCORED = re.compile(r"([^\W\d].*?) (\d{1,3})(?: [-–] |, | vs?\.? )([^\W\d].*?) (\d{1,3})")
+"""`Owls 2 - Elks 3`."""
 _SCORED = re.compile(r"([^\W\d][^\d,;]*?)(?: ?[:=] ?| ?\(| - | )(\d{1,3})\)?")
 _MARKUP = re.compile(
     r"\*\*([^*\n]{1,80})\*\*|\[([^][\n]{1,80})\]\([^()\s]*[./#][^()\s]*\)"
@@ -59,6 +61,13 @@ def parts_of_cells(header: Row, samples: Sequence[Row], markdown: bool) -> Itera
             return
         if named <= {at} and meaning.topics <= {"match", "result", "score"} and _fit(_PAIRED, samples[at]):
             yield from _parts(_PAIRED, at, "Side 1", "Side 2", "Result")
+            return
+        if named <= {at} and meaning.topics <= {"match", "result", "score"} and _is_score_line(samples[at]):
+            titles = _titles_of_ends(meanings, samples, at)
+            yield from zip(
+                titles, (partial(_part, _EACH_SCORED, group) for group in (1, 3)), (at, at), strict=True
+            )
+            yield "Result", lambda text: _EACH_SCORED.sub(r"\2-\4", text[:_LONGEST]), at
             return
     dashed = [at for at, cells in enumerate(samples) if _fit(_DASHED, cells) and _change_ends(cells)]
     if len(dashed) == 1 and meanings and named <= set(dashed) and meanings[dashed[0]].topics <= {"match"}:
@@ -101,6 +110,21 @@ def _match(form: re.Pattern[str], text: str) -> re.Match[str] | None:
 
 def _fit(form: re.Pattern[str], cells: Row) -> bool:
     return sum(bool(_match(form, cell)) for cell in cells[:50]) > 0.8 * len(cells[:50])
+
+
+def _is_score_line(cells: Row) -> bool:
+    """Unlike `Owls 2 - Elks 1` between numbered teams, the numbers vary, and no third name has one."""
+    found = [one for cell in cells if (one := _match(_EACH_SCORED, cell))]
+    teams, names = ({one.group(*groups) for one in found} for groups in ((1, 2), (1,)))
+    scored = any(one[2] == "0" or int(one[2]) > 4 for one in found) and len(teams) > len(names)
+    return scored and _fit(_EACH_SCORED, cells) and not any(re.search(r"\d[,;] ", one[3]) for one in found)
+
+
+def _titles_of_ends(meanings: list[Heading], samples: Sequence[Row], at: int) -> tuple[str, str]:
+    """A column of the hosts' scores shows if they are named last."""
+    last = tuple(_part(_EACH_SCORED, 4, cell) for cell in samples[at])
+    hosts = (cells for one, cells in zip(meanings, samples, strict=True) if one.side == "home")
+    return ("Away", "Home") if last in hosts else ("Side 1", "Side 2")
 
 
 def _change_ends(cells: Row) -> bool:

@@ -214,9 +214,14 @@ def _one_more(reading: Reading, columns: Columns) -> Iterator[Proposal]:
                 yield proposal.amended(may_hold(columns, at, "another player"), given)
     elif reading.layout.name == "races":
         longest = max(len(cell) for at in scores for cell in columns.cells(at)) + len("()")
+        placed = all(holds_places(columns, at) for at in scores)
         for at in unheaded_columns(columns, Holds.NUMBERS):
             near = min(scores) - 1 <= at <= max(scores) + 1
-            if near and median(map(len, columns.cells(at))) <= longest:
+            if (
+                near
+                and (not placed or holds_places(columns, at))
+                and median(map(len, columns.cells(at))) <= longest
+            ):
                 yield proposal.amended(
                     may_hold(columns, at, "another race"), {"score": sorted([*scores, at])}
                 )

@@ -30,6 +30,8 @@ def header_index(sheet: Sheet, choices: Choices) -> int | None:
     }
     first = first_full(rows)
     candidates = [at for at, row in enumerate(rows[: first + 8]) if _filled(row) > 1 and _has_labels(row)]
+    if first not in candidates and _has_dates_for_labels(rows, first):
+        return first
     known = {at: sum(_is_heading(cell) + 9 * (fold(cell) in named) for cell in rows[at]) for at in candidates}
     # Marks such as W and L12 are headings only at the very top.
     known |= {
@@ -125,6 +127,15 @@ def _has_labels(row: Row) -> bool:
         or named
         or len(values) < sum(_is_heading(cell) and not ordinal_in(cell) for cell in row) / 2
     )
+
+
+def _has_dates_for_labels(rows: list[Row], at: int) -> bool:
+    """Whether its only values are dates, and none stands below them."""
+    if at + 2 >= len(rows) or any(kind_of(cell) in (Kind.NUMBER, Kind.SCORE) for cell in rows[at]):
+        return False
+    columns = zip(rows[at], _below(rows, at), strict=False)
+    under = [column for cell, column in columns if kind_of(cell) is Kind.DATE]
+    return len(under) > 1 and all(share(column, Kind.DATE) == 0 for column in under) and any(map(any, under))
 
 
 def _below(rows: list[Row], at: int) -> list[Row]:

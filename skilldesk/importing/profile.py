@@ -22,6 +22,7 @@ _CLOCK = re.compile(r"(\d\d?)[:h]([0-5]\d)(:[0-5]\d)? ?([ap]\.?m?\.?|uhr)?", re.
 _MEASURE = re.compile(r"[-+]?[\d.,]+ ?[^\s\d.]|https?://")
 """As in `157bpm` or a link, which is no name."""
 _PARTNERS = re.compile(r" ?[/&+;|、，\\\n] ?")
+_KEY = re.compile(r"[-\da-f]{16,}", re.IGNORECASE)
 _MOST_COMPARED = 60
 _FEW_VALUES = 40
 
@@ -107,6 +108,10 @@ class Profile:
 
     def is_years(self, at: int) -> bool:
         return all(re.fullmatch(r"(?:19|20)\d\d", cell) for cell in self.cells(at))
+
+    def is_opaque(self, at: int) -> bool:
+        """Whether it holds a program's keys, which nobody would know a player by."""
+        return all(map(_KEY.fullmatch, self.cells(at)[:20]))
 
     def is_serial(self, at: int) -> bool:
         """Row numbers, ids and years are no scores."""

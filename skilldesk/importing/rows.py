@@ -163,7 +163,7 @@ class Rows:
         distinct = list(dict.fromkeys(cells))
         if not self.choices.year and sum(map(lacks_year, distinct[:200])) * 2 > len(distinct[:200]) > 1:
             self._require_years(distinct)
-        self.date_order = self._order_of(distinct)
+        self.date_order = self.order_of(distinct)
         if self.choices.year:
             cells = with_years(cells, self.choices.year, self.date_order)
         dates = self.each(lambda text: date_in(text, self.date_order), cells)
@@ -179,7 +179,7 @@ class Rows:
             )
         return dates
 
-    def _order_of(self, distinct: list[str]) -> DateOrder | None:
+    def order_of(self, distinct: list[str]) -> DateOrder | None:
         try:
             return self.choices.dates or date_order(distinct)
         except Question:
@@ -198,7 +198,7 @@ class Rows:
     def _require_years(self, distinct: list[str]) -> None:
         """The order of day and month, if that is in doubt too, is asked for in the same breath."""
         try:
-            self._order_of(distinct)
+            self.order_of(distinct)
             order: list[str | Option] = []
         except Question:
             order = [" with ", Option("dates", "dmy|mdy")]

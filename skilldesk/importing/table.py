@@ -13,7 +13,7 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
 from skilldesk.domain.words import listed
 from skilldesk.formats.sheet import Row, Sheet, check_cells
-from skilldesk.importing.attendance import gathered_names, marked_columns
+from skilldesk.importing.attendance import gathered_names, marked_columns, owners_of_winners, winners_name
 from skilldesk.importing.cells import Kind, kind_of, share
 from skilldesk.importing.choices import Choices
 from skilldesk.importing.compounds import parts_of_cells
@@ -158,6 +158,9 @@ def _with_cells(table: FileTable, at: int, cells: list[str]) -> FileTable:
 def _with_attendance(table: FileTable) -> FileTable:
     """The players' own columns are emptied, since the further ones say all that they did."""
     found, marks = marked_columns(table.header, table.samples)
+    if not found and (owned := owners_of_winners(table.header, table.samples)):
+        told, found = owned
+        table = _with_cells(table, told, [winners_name(table.header, told, found, row) for row in table.rows])
     for title, cell_of in gathered_names(table.header, found, marks) if found else ():
         table = _with_column(table, title, list(map(cell_of, table.rows)))
     for at in found:

@@ -63,3 +63,9 @@ def test_a_kick_off_time_in_the_columns_of_goals_is_held_back(archive, file):
     rows = [f"Club {number},Club {number + 1},{number % 4},1" for number in range(30)]
     report = archive.import_file(file("Home,Away,Home goals,Away goals", *rows, "Club 1,Club 9,20,30"))
     assert (report.added, [one.row for one in report.held_back]) == (30, [32])
+
+
+def test_places_under_an_unknown_heading_part_those_with_equal_times(archive, file):
+    rows = [f"{place},Runner {place:02},40:{place // 2:02}" for place in range(30, 0, -1)]
+    archive.import_file(file("Zorb,Name,Time", *rows))
+    assert sorted(side.place for side in archive.matches()[0].sides) == list(range(1, 31))

@@ -144,6 +144,7 @@ def _recognise(columns: Columns) -> bool:
     columns.give("score", [at for at in scores if "place" not in columns or headings[at].says("score")][:1])
     times = [at for at in columns.about("low") if _are_times(columns, at)]
     columns.give("score", times if len(times) == 1 else [])
+    columns.give("place", places_by_times(columns) if "score" not in columns.chosen else [])
     columns.give("winner", win_flags(columns)[:1])
     if (
         "winner" in columns
@@ -171,6 +172,20 @@ def _are_times(columns: Columns, at: int) -> bool:
     return sum(bool(_CLOCK.fullmatch(cell) or _SPELT_TIME.fullmatch(cell)) for cell in cells) > 0.9 * len(
         cells
     )
+
+
+def places_by_times(columns: Columns) -> list[int]:
+    """A column that ranks a whole field as its times do also parts those whom the clock could not."""
+    table, times = columns.table, [at for at in columns["score"] if _are_times(columns, at)]
+    unknown = columns.free(lambda one: one.unknown and not one.senses)[:20] if times else []
+    for at in columns.profile.holding(unknown, Holds.NUMBERS):
+        rows = zip(table.samples[at], table.samples[times[0]], strict=True)
+        pairs = [(read_score(place.rstrip(".")), read_score(time)) for place, time in rows]
+        ranked = sorted((place, time) for place, time in pairs if place and time)
+        rising = len(ranked) >= BIG_FIELD and all(one[1] <= other[1] for one, other in pairwise(ranked))
+        if rising and len(dict(ranked)) > 0.9 * len(ranked) and ranked[-1][0] <= 1.5 * len(table.rows):
+            return [at]
+    return []
 
 
 def _ranked_apart(columns: Columns) -> list[int]:
@@ -202,6 +217,12 @@ def check_winners(names: Sequence[str], places: Sequence[int], flags: Sequence[s
                 ),
                 field="winner",
             )
+
+
+def with_tie_broken(places: Sequence[int], won: Sequence[bool]) -> list[int]:
+    """Of those level at the top, any who are not said to have won come after those who are."""
+    ahead = sum(said and place == 1 for place, said in zip(places, won, strict=True))
+    return [place + ahead * (place == 1 and not said) for place, said in zip(places, won, strict=True)]
 
 
 def _place(text: str) -> Showing:
@@ -307,6 +328,8 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         except InputError as error:
             rows.hold(group[0], error)
             continue
+        if "winner" in columns:
+            places = with_tie_broken(places, [fold(flags[at]) in YES for at in leads])
         finishes = tuple(
             Finish(place, scores[at], mark=showings[at].mark, handicap=handicaps[at])
             for place, at in zip(places, leads, strict=True)

@@ -1,7 +1,7 @@
 """A row for each game of many, with everyone in one cell: `Ann 10, Bob 8, Cy 7`, or names alone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from skilldesk.domain.errors import InputError
@@ -9,13 +9,13 @@ from skilldesk.domain.matches import Lineups, NewMatch
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Finish, Result
 from skilldesk.importing.glossary import OUTCOME_WORDS
-from skilldesk.importing.layouts.entrants import lowest_wins, ranking_sport
+from skilldesk.importing.layouts.entrants import lowest_wins, ranking_sport, with_tie_broken
 from skilldesk.importing.layouts.layout import Layout
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import checked_player
 from skilldesk.sports import DRAW
-from skilldesk.sports.scores import Scores, places_by
+from skilldesk.sports.scores import places_by
 
 Entries = list[tuple[str, float]]
 
@@ -122,7 +122,8 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         if len(names) < 2:
             raise InputError("A match needs two sides, each with a player.", field="player")
         if by_scores:
-            finishes = _by_scores(scores, low_wins)
+            starred = ["*" in part for part in re.split("[,;]", cell)]
+            finishes = _by_scores(scores, low_wins, starred if len(starred) == len(scores) else ())
         elif has_winner:
             finishes = _by_winners(names, scores, names_in(winners))
         else:
@@ -151,8 +152,9 @@ def contest_of(rows: Rows, sides: Lineups, result: Result) -> tuple[Lineups, Res
     return tuple(teams.values()), replace(result, finishes=tuple(finishes))
 
 
-def _by_scores(scores: list[float], low_wins: bool) -> tuple[Finish, ...]:
-    return Scores(low_wins=low_wins).placed([Finish(None, score) for score in scores])
+def _by_scores(scores: list[float], low_wins: bool, won: Sequence[bool]) -> tuple[Finish, ...]:
+    places = places_by([score if low_wins else -score for score in scores])
+    return tuple(map(Finish, with_tie_broken(places, won) if won else places, scores))
 
 
 def _by_winners(names: list[str], scores: list[float], winners: list[str]) -> tuple[Finish, ...]:
@@ -163,8 +165,9 @@ def _by_winners(names: list[str], scores: list[float], winners: list[str]) -> tu
             "Everyone is named as a winner, as in a co-operative game. If it was a draw, write draw.",
             field="winner",
         )
-    for finishes in (_by_scores(scores, low_wins) for low_wins in (False, True) if scores):
-        if [end.place == 1 for end in finishes] == [rank == 1 for rank in ranks]:
+    won = [rank == 1 for rank in ranks]
+    for finishes in (_by_scores(scores, low_wins, won) for low_wins in (False, True) if scores):
+        if [end.place == 1 for end in finishes] == won:
             return finishes
     return tuple(map(Finish, places_by(ranks)))
 

@@ -10,7 +10,7 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import NewMatch
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Finish, Result
-from skilldesk.importing.cells import Kind, is_blank, ordinal_in, share
+from skilldesk.importing.cells import YES, Kind, is_blank, ordinal_in, share
 from skilldesk.importing.choices import Doubt, either
 from skilldesk.importing.headers import Heading, heading, words_of
 from skilldesk.importing.layouts.entrants import (
@@ -22,6 +22,7 @@ from skilldesk.importing.layouts.entrants import (
     runs_downwards,
     showing,
     win_flags,
+    with_tie_broken,
 )
 from skilldesk.importing.layouts.layout import Layout
 from skilldesk.importing.layouts.lists import contest_of, names_in, winners_first
@@ -185,6 +186,10 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         if len(seats) == 1:
             raise InputError("A match needs two sides, each with a player.")
         places = places_by([None if one.number is None else sign * one.number for _, one in seats])
+        if scores and winners:
+            marked = [name for name, at in zip(names, winners, strict=False) if fold(row[at]) in YES]
+            named = set(map(fold, marked if flagged else [row[winners[0]], *names_in(row[winners[0]])]))
+            places = with_tie_broken(places, [fold(name) in named for name, _ in seats])
         finishes = tuple(
             Finish(place, one.number if scores else None, mark=one.mark)
             for place, (_, one) in zip(places, seats, strict=True)

@@ -4,14 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise, starmap
+from operator import ne
 from statistics import StatisticsError, correlation
+from string import ascii_uppercase
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import NewMatch
 from skilldesk.domain.messages import Message, Option, aside
+from skilldesk.domain.names import fold
 from skilldesk.domain.results import Finish, Result, Rules
-from skilldesk.importing.cells import Kind, is_blank
+from skilldesk.importing.cells import Kind, is_blank, kind_of, ordinal_in, share
 from skilldesk.importing.choices import Doubt, either
+from skilldesk.importing.dating import date_in
 from skilldesk.importing.layouts.entrants import (
     HIGH_OR_LOW,
     Showing,
@@ -22,6 +27,7 @@ from skilldesk.importing.layouts.entrants import (
     showing,
 )
 from skilldesk.importing.layouts.layout import Layout
+from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
 from skilldesk.sports.scores import places_by
@@ -31,6 +37,10 @@ _ROUND = re.compile(r"(?:r|rd|round) ?\d+", re.IGNORECASE)
 _NO_PLACE = re.compile(r"0|[-+]\d")
 _PENALISED = re.compile(r"[\d.,]+[ /]*([A-Za-z]+)|([A-Za-z]+)[ /]*[\d.,]+")
 """Sailing gives the points with the mark: `12 DNF`."""
+_ABSENT = ("DNC", "OOD")
+_ADJUSTED = ("RDG", "SCP", "ZFP", "DPI")
+"""Redress and penalties, after which a boat still has a place."""
+_CREW = re.compile(r"crew(?: ?name)?", re.IGNORECASE)
 
 
 def _recognise(columns: Columns) -> bool:
@@ -39,8 +49,8 @@ def _recognise(columns: Columns) -> bool:
     # Two numbered players are opponents.
     if len(players) not in (1, 2) or sum(bool(columns.headings[at].numbers) for at in players) > 1:
         return False
-    numbers = columns.holding(columns.free(), Kind.NUMBER, least=0.3)
-    races = [at for at in numbers if _RACE.fullmatch(header[at])]
+    numbers = [at for at in columns.free() if share(map(_points, columns.cells(at)), Kind.NUMBER) >= 0.3]
+    races = [at for at in numbers if _RACE.fullmatch(header[at]) or kind_of(header[at]) is Kind.DATE]
     # Rounds may hold strokes, which only count together.
     rounds = [
         at
@@ -50,7 +60,24 @@ def _recognise(columns: Columns) -> bool:
     found = columns["score"] or races or rounds or _named_races(columns, numbers)
     if columns.layout_chosen or not _are_game_points(columns, found):
         columns.give("score", found)
+    if "player" not in columns.chosen and fold(header[players[0]]).startswith("helm"):
+        columns.fields["player"] = players + [at for at in columns.free() if _CREW.fullmatch(header[at])]
+    if len(columns["score"]) > 1:
+        columns.give("match", _fleets(columns)[:1])
     return len(columns["score"]) > 1
+
+
+def _fleets(columns: Columns) -> list[int]:
+    """Columns whose word changes just where the overall ranks start again."""
+    for at in columns.about("place")[:1]:
+        firsts = [ordinal_in(cell) == 1 or cell == "1" for cell in columns.table.column(at)]
+        starts = [first and not above for above, first in pairwise(firsts)]
+        return [
+            one
+            for one in columns.profile.holding(columns.free()[:30] if any(starts) else (), Holds.TEXT)
+            if list(starmap(ne, pairwise(columns.table.column(one)))) == starts
+        ]
+    return []
 
 
 def _placed(columns: Columns, at: int) -> bool:
@@ -91,11 +118,23 @@ def _bare(text: str) -> str:
     return text.strip("()[] ")
 
 
+def _points(text: str) -> str:
+    return _bare(text).strip(ascii_uppercase + " /") or text
+
+
 def _shown(text: str, decimal: str) -> Showing | None:
-    if is_blank(text):
-        return None
+    """None for someone who stayed away or was on duty, whatever points that earned."""
     marked = _PENALISED.fullmatch(_bare(text))
-    return showing(marked[1] or marked[2] if marked else _bare(text), decimal, "score")
+    code = marked[1] or marked[2] if marked else _bare(text)
+    if is_blank(text) or code.upper() in _ABSENT:
+        return None
+    if marked and code in _ADJUSTED:
+        return showing(_points(text), decimal, "score")
+    return (
+        Showing(None, code)
+        if marked and code.isupper() and len(code) == 3
+        else showing(code, decimal, "score")
+    )
 
 
 def _is_finishing_order(race: list[Showing | InputError | None]) -> bool:
@@ -127,6 +166,14 @@ def _sign(rows: Rows, races: list[list[Showing | InputError | None]]) -> int:
     )
 
 
+def _days(rows: Rows) -> dict[int, str | None]:
+    """The dates that head the races."""
+    header = rows.table.header
+    dated = [at for at in rows.columns["score"] if kind_of(header[at]) is Kind.DATE]
+    order = rows.order_of([header[at] for at in dated]) if dated else None
+    return {at: date_in(header[at], order) for at in dated}
+
+
 def _read(rows: Rows) -> Iterator[NewMatch]:
     table, columns = rows.table, rows.columns["score"]
     names, decimal = entrants_named(rows)[1], rows.decimal(columns)
@@ -148,7 +195,8 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         )
     )
     fleets: defaultdict[object, list[int]] = defaultdict(list)
-    for index, key in enumerate(zip(*rows.context[:4], strict=True)):
+    labels, days = rows.labels("match"), _days(rows)
+    for index, key in enumerate(zip(labels, *rows.context[:4], strict=True)):
         fleets[key].append(index)
     for fleet in fleets.values():
         for at, race in zip(columns, races, strict=True):
@@ -169,8 +217,11 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
                 starters[0], tuple(names[index] for index in starters), Result(sport, finishes)
             )
             rows.fleets[starters[0]] = fleet
-            match.round = f"{match.round} {rows.columns.written[at]}".strip()
+            match.round = " ".join(filter(None, (match.round, labels[fleet[0]], rows.columns.written[at])))
+            match.date = days.get(at, match.date)
             yield match
 
 
-RACES = Layout("races", "A column for each race", ("player", "score"), _recognise, _read, distinct=True)
+RACES = Layout(
+    "races", "A column for each race", ("player", "score", "match"), _recognise, _read, distinct=True
+)
