@@ -76,7 +76,7 @@ def test_no_code_compares_a_title():
 def test_only_the_wording_module_and_the_parsers_spell_the_verbs():
     verbs = (wording.LOST_TO, wording.DREW_WITH, wording.HALVED_WITH, "had a bye", wording.BOTH_LOST)
     spelling = _modules_with(f'"({"|".join(verbs)})"')
-    parsers = ("entry/", "importing/layouts/", "importing/profile.py")
+    parsers = ("entry/", "importing/layouts/", "importing/glossary.py")
     assert {name for name in spelling if not name.startswith(parsers)} == {"presentation/wording.py"}
 
 
