@@ -8,10 +8,17 @@ from typing import Any
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.progress import Tick
+from skilldesk.formats.json_shapes import (
+    DATE,
+    Record,
+    are_entrants,
+    as_records,
+    is_grid,
+    keyed_by_names,
+    with_entrants_listed,
+)
 from skilldesk.formats.references import NAME, Cells, with_names
 from skilldesk.formats.sheet import ROWS_PER_TICK, Row, Sheet, check_cells, check_shape, trimmed
-
-Record = dict[str, Any]
 
 _HOLDER = re.compile(r"match|game|result|fixture|round|event|race|week|season|group|stage|session", re.I)
 """Keys under which the records of matches, or their rounds, are listed."""
@@ -30,6 +37,7 @@ _INCIDENT = re.compile(r"goa?l|scorer|marcator|card|event|sub", re.I)
 _MOMENT = re.compile(r"min|type", re.I)
 _WRAPPER = re.compile(r"match|game|participant|player|team|node|fields|data", re.I)
 _PLAYERS = re.compile(r"jugadores|jogadores|joueurs|giocatori|spieler|spelers|spelare|gracze", re.I)
+_OF_TWO = re.compile(r"teams|sides|players", re.I)
 _SHORT_KEYS = {"p": "penalties", "et": "extra time"}
 _SCORE = re.compile(r"\d{1,3} ?[-–] ?\d{1,3}|\d{1,3} ?: ?\d")
 _SPACE = re.compile(r"\s*")
@@ -40,7 +48,8 @@ def read_records(text: str, tick: Tick) -> list[Sheet]:
     tables: dict[tuple[str, ...], list[Cells]] = {}
     try:
         values = list(_values(text))
-        for count, (path, cells) in enumerate(_rows(values[0] if len(values) == 1 else values, (), {})):
+        whole = as_records(values[0]) if len(values) == 1 else values
+        for count, (path, cells) in enumerate(_rows(whole, (), {})):
             if not count % ROWS_PER_TICK:
                 tick(0.5)
                 check_shape(count)
@@ -49,14 +58,19 @@ def read_records(text: str, tick: Tick) -> list[Sheet]:
         raise InputError(f"The JSON is cut short or damaged at row {error.lineno:,}.") from None
     except RecursionError:
         raise InputError("The JSON is nested too deeply.") from None
-    if not tables and (grid := _grid(values[0] if len(values) == 1 else values)):
-        return [Sheet(grid, list(range(1, len(grid) + 1)))]
-    if not tables:
+    top = whole if isinstance(whole, dict) else {}
+    grids = {
+        key: grid
+        for key, one in (top or {"": whole}).items()
+        if (not tables or _HOLDER.search(key)) and not _records_in(one) and (grid := _grid(one))
+    }
+    if not tables and not grids:
         raise InputError("This JSON is not an export of SkillDesk, and has no list of records.")
-    top = values[0] if isinstance(values[0], dict) else {}
     with_names(tables, {(key,): one for key, one in top.items() if isinstance(one, dict)})
+    several = len(tables) + len(grids) > 1
     return [
-        _sheet(" ".join(path) or "records" if len(tables) > 1 else "", rows) for path, rows in tables.items()
+        *(_sheet((" ".join(path) or "records") * several, rows) for path, rows in tables.items()),
+        *(Sheet(grid, list(range(1, len(grid) + 1)), key * several) for key, grid in grids.items()),
     ]
 
 
@@ -71,6 +85,12 @@ def _values(text: str) -> Iterator[Any]:
 
 def _sheet(name: str, records: list[Cells]) -> Sheet:
     header = tuple({title: None for cells in records for title in cells})
+    for title in filter(_OF_TWO.fullmatch, header):
+        # Among longer lists, one of two names stays a list too.
+        both = f"{title[:-1]} 1", f"{title[:-1]} 2"
+        for cells in (one for one in records if title not in one and one.keys() >= set(both)):
+            cells[title] = " / ".join(map(cells.pop, both))
+        header = tuple({title: None for cells in records for title in cells})
     check_shape(len(records), len(header))
     check_cells(len(records) * len(header), sum(map(len, records)))
     rows = [tuple([cells.get(title, "") for title in header]) for cells in records]
@@ -79,7 +99,7 @@ def _sheet(name: str, records: list[Cells]) -> Sheet:
 
 def _grid(value: Any) -> list[Row]:
     """A list of lists is a table as it stands."""
-    rows = value if isinstance(value, list) and all(isinstance(one, list) for one in value) else []
+    rows = value if is_grid(value) else []
     check_shape(len(rows), max(map(len, rows), default=0))
     return [tuple(map(_text, row)) for row in rows if row]
 
@@ -119,14 +139,15 @@ def _rows(value: Any, path: tuple[str, ...], above: Cells) -> Iterator[tuple[tup
         for key, inner in value.items():
             yield from _rows(inner, (*path, key), above | named)
     label = re.sub(r"(?:(?<=ch)e)?s$", "", path[-1]) if path else "event"
+    if keyed := keyed_by_names([record for _, record in records[:50]]):
+        records = [(key, with_entrants_listed(record, keyed)) for key, record in records]
     holders = _holders([record for _, record in records])
     keys = {key for key, _ in records}
-    alike = _lack_keys([record for _, record in records], holders) and not any(keys)
+    keys_are = "id" if len(keys) == len(records) else "player" if _are_owners(records) else "round"
+    alike = _lack_keys([record for _, record in records], holders)
     for number, (key, record) in enumerate(records, 1):
-        cells = (
-            {"round" if len(keys) < len(records) else "id": key} if key and key not in record.values() else {}
-        )
-        cells |= {"game no": str(number)} if alike else {}
+        cells = {keys_are: key} if key and key not in record.values() else {}
+        cells |= {"game" if "match" in record else "match": str(number)} if alike else {}
         for name, inner in record.items():
             if name not in holders:
                 cells |= _cells(label if holders and name in _NAMING else name, inner)
@@ -137,20 +158,43 @@ def _rows(value: Any, path: tuple[str, ...], above: Cells) -> Iterator[tuple[tup
             yield path, own | cells
 
 
+def _are_owners(records: list[tuple[str, Record]]) -> bool:
+    """Whether each list is one player's own, as its key being an opponent in the others shows."""
+    keys = {key for key, _ in records} - {""}
+    named = {one for _, record in records[:400] for one in record.values() if isinstance(one, str)}
+    shared = {key for key in keys & named if key[0].isalpha()}
+    return len(shared) > 1 and not any(key in record.values() for key, record in records[:400])
+
+
 def _lack_keys(records: list[Record], holders: list[str]) -> bool:
-    """Whether games that each list their entrants say nothing that tells them apart."""
+    """Whether games that list their entrants are told apart neither by their days nor by their names."""
     inner = [one for record in records[:50] for name in holders for _, one in _records_in(record.get(name))]
     if not inner or _names_sides(inner) or _share_names(inner):
         return False
-    return len({str([one for key, one in record.items() if key not in holders]) for record in records}) < len(
-        records
-    )
+    told = [
+        [one for key, one in record.items() if isinstance(one, str) and not key.lower().endswith("id")]
+        for record in records
+    ]
+    days = [[one[:10] for one in own if DATE.fullmatch(one)][:1] for own in told]
+    return len(set(map(tuple, days if any(days) else told))) < len(records)
 
 
 def _of_all(holder: Record, path: tuple[str, ...]) -> Cells:
     """The date, or the one player, that the top of a file gives for all its matches."""
     told = (key for key, one in holder.items() if isinstance(one, str) and _OF_ALL.fullmatch(key))
-    return {} if len(path) > 1 else {key: _text(holder[key]) for key in told}
+    cells = {key: _text(holder[key]) for key in told}
+    # The games may give only a list of scores, in the order of the one list of players.
+    names = holder.get("players")
+    if isinstance(names, list) and len(names) > 1 and all(isinstance(one, str) for one in names):
+        games = [one for inner in holder.values() for _, one in _records_in(inner)[:20]]
+        if games and all(_scores_all(one, len(names)) for one in games):
+            cells |= _cells("players", names)
+    return {} if len(path) > 1 else cells
+
+
+def _scores_all(game: Record, count: int) -> bool:
+    lists = [one for one in game.values() if isinstance(one, list)]
+    return len(lists) == 1 and len(lists[0]) == count and not re.search(r"[^\W\d]", _text(lists[0]))
 
 
 def _holders(records: list[Record]) -> list[str]:
@@ -171,10 +215,20 @@ def _holders(records: list[Record]) -> list[str]:
             return False  # The rounds or legs of a match.
         if _HOLDER.search(key) or (not scored and max(map(len, lists[key])) > _LONGEST_SPREAD):
             return True
+        # Two sides stay in one row, where their keys say what they are.
+        in_one_row = _SPREAD.search(key) and max(map(len, lists[key])) < 3
+        if not (scored or in_one_row or _share_names(sample)) and _lists_entrants(key, lists):
+            return True
         opposed = not _SPREAD.search(key) and (_names_sides(inner) or _share_names(inner))
         return opposed and (_have_scores(inner) or not (scored or _share_names(sample)))
 
     return list(filter(holds, lists))
+
+
+def _lists_entrants(key: str, lists: Mapping[str, list[list[Record]]]) -> bool:
+    """Two lists of players in a record are its teams."""
+    found = [name for name, games in lists.items() if not _INCIDENT.search(name) and are_entrants(games)]
+    return found == [key]
 
 
 def _names_sides(records: list[Record]) -> bool:
@@ -221,7 +275,7 @@ def _cells(title: str, value: Any) -> Cells:
             for key, one in value.items()
             for name, cell in _cells(_joined(title, key), one).items()
         }
-    if isinstance(value, list) and len(value) == 2 and re.fullmatch(r"teams|sides|players", title, re.I):
+    if isinstance(value, list) and len(value) == 2 and _OF_TWO.fullmatch(title):
         return {f"{title[:-1]} {number}": _text(one) for number, one in enumerate(value, 1)}
     return {trimmed(title): _text(value)}
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 Cells = dict[str, str]
 
@@ -14,7 +15,7 @@ _JOINT = re.compile(r" / |, ")
 
 
 def with_names(
-    tables: Mapping[tuple[str, ...], list[Cells]], objects: Mapping[tuple[str, ...], Cells]
+    tables: Mapping[tuple[str, ...], list[Cells]], objects: Mapping[tuple[str, ...], dict[str, Any]]
 ) -> None:
     """Puts names in place of ids. A column changes only if a single list or object has its ids."""
     listed = {
@@ -22,6 +23,11 @@ def with_names(
         for path, one in objects.items()
         if _ROSTER.search(path[-1]) and one and all(isinstance(name, str) for name in one.values())
         if not any(map(str.isdecimal, one.values()))
+    }
+    listed |= {
+        path: [{"id": key, "name": own["name"]} for key, own in one.items()]
+        for path, one in objects.items()
+        if _ROSTER.search(path[-1]) and one and all(map(_has_name, one.values()))
     }
     rosters = {path: names for path, rows in {**listed, **tables}.items() if (names := _names_by_id(rows))}
     for path, rows in tables.items():
@@ -36,6 +42,10 @@ def with_names(
                 bare = _ID_WORD.sub("", title)
                 bare = title if any(bare in row for row in rows) else bare
                 rows[:] = [_renamed(row, title, bare, named) for row in rows]
+
+
+def _has_name(record: object) -> bool:
+    return isinstance(record, dict) and isinstance(record.get("name"), str)
 
 
 def _renamed(row: Cells, title: str, bare: str, named: Cells) -> Cells:
