@@ -41,7 +41,7 @@ class ImportKeywords(TypedDict, total=False):
     values: str | None
     statuses: Mapping[str, Meaning]
     outcomes: Mapping[str, Won]
-    unscored: Literal["fixtures", "played"] | None
+    unscored: Literal["fixtures", "played", "walkovers"] | None
     accept_scores: bool
     corrections: Correction | None
     row_corrections: Mapping[tuple[str, int], Correction]

@@ -116,7 +116,9 @@ _OPTIONS = {
         metavar="WORD=SIDE",
         help="Who won, by a word in the column of winners: first, second or draw. Repeatable.",
     ),
-    "unscored": _one_of("--unscored", "fixtures played", "What rows with a winner but no score are."),
+    "unscored": _one_of(
+        "--unscored", "fixtures played walkovers", "What rows with a winner but no score are."
+    ),
     "accept_scores": click.option(
         "--accept", "accept_scores", is_flag=True, help="Keep scores that look impossible."
     ),

@@ -160,9 +160,14 @@ def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:
             for label, said in meanings:
                 yield proposal.amended(guess, {"winner": [at], "result": []}, label, outcomes=said)
         return
-    if not reading.is_mostly_held_back or "winner" not in columns or proposal.answers:
+    if not reading.holds_many_back or "winner" not in columns or proposal.answers.keys() - {"mirrored"}:
         return
-    doubt = Penalty("contradiction", 2, f"Most rows cannot be read. {next(iter(reading.held_back.values()))}")
+    if any(one.name == "contradiction" for one in proposal.penalties):
+        return
+    many = "Most" if reading.is_mostly_held_back else "Many"
+    doubt = Penalty(
+        "contradiction", 2, f"{many} rows cannot be read. {next(iter(reading.held_back.values()))}"
+    )
     if "score1" in columns:
         yield proposal.amended(doubt, label="The lowest score wins", values="low-wins")
     if "score1" in columns or "result" in columns:

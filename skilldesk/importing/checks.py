@@ -54,7 +54,8 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
         and not ("place" in columns or "team" in columns)
     ):
         yield Penalty("opponents", _UNEXPLAINED, f"{columns.titles(columns['player'])} may be opponents.")
-    if told := spare_outcomes(reading, columns):
+    set_aside = reading.proposal.given.get("winner") == []
+    if not set_aside and (told := spare_outcomes(reading, columns)):
         yield Penalty("outcomes", _UNEXPLAINED, f"It may be {columns.titles(told)} that tells who won.")
     first, second = columns.sides
     if are_uneven(reading, columns):

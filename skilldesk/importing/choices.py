@@ -111,8 +111,8 @@ class Choices:
     """What words in the column of statuses mean."""
     outcomes: Mapping[str, Won] = field(default_factory=dict)
     """Which side won, by the word in the column of winners. Among entrants, `first` marks a winner."""
-    unscored: Literal["fixtures", "played"] | None = None
-    """What a row under `Winner` and `Loser` is if it has no score, though others have."""
+    unscored: Literal["fixtures", "played", "walkovers"] | None = None
+    """What a row with a winner is if it has no score, though others have."""
     accept_scores: bool = False
     """Take impossible scores as they are."""
     corrections: Correction | None = None

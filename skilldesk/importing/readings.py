@@ -102,6 +102,11 @@ class Reading:
         """Over a third of its rows: about as many as chance would spoil under a wrong column."""
         return len(self.held_back) > max(len(self.outcomes) / 2, 2)
 
+    @property
+    def holds_many_back(self) -> bool:
+        """More than a few slips would explain."""
+        return len(self.held_back) > max(len(self.outcomes) / 6, 4) or self.is_mostly_held_back
+
     def is_clear_of(self, rival: "Reading") -> bool:
         """A few faulty rows are no reason to prefer a guess."""
         own, theirs = (
@@ -123,6 +128,9 @@ class Reading:
     def disputes(self, other: "Reading") -> list[int]:
         """The rows that the two read differently. To hold a few rows back is not to dispute them."""
         rows = self.outcomes.keys() | other.outcomes.keys()
-        if self.is_mostly_held_back == other.is_mostly_held_back:
+        if (self.is_mostly_held_back, self.holds_many_back) == (
+            other.is_mostly_held_back,
+            other.holds_many_back,
+        ):
             rows -= self.held_back.keys() ^ other.held_back.keys()
         return sorted(row for row in rows if self.outcomes.get(row) != other.outcomes.get(row))

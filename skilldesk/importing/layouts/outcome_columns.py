@@ -219,6 +219,11 @@ def _recognise_result(columns: Columns) -> None:
             one.says("score", "result") and not one.says("half", "shoot-out", "extra") and not one.side
         )
     )
+    # `Score` beside `Opponent's score` is one side's alone, though it be written `120/5`.
+    opposite = columns.free(lambda one: one.side == "second" and one.topics == {"score"})
+    if columns.holding(opposite, Kind.SCORE, least=0.3):
+        loose = [at for at in loose if columns.headings[at].topics != {"score"}]
+        single = [at for at in single if columns.headings[at].topics != {"score"}]
     columns.give("result", columns.holding(single, Kind.SCORE, least=0.3)[:1])
     if len(loose := columns.holding(loose, Kind.SCORE, least=0.3)) == 1:
         columns.give("result", loose)
@@ -230,7 +235,11 @@ def _recognise_result(columns: Columns) -> None:
         awarded = columns.holding(
             [at for at in single if columns.headings[at].says("points")], Kind.NUMBER
         ) * ("winner" in columns)
-        columns.give("margin", columns.holding(columns.about("margin"), Kind.NUMBER)[:1])
+        # Beside a winner, `Diff 1` and `Diff 2` are each side's own, such as changes of rating.
+        margins = [
+            at for at in columns.about("margin") if not (columns.headings[at].numbers and "winner" in columns)
+        ]
+        columns.give("margin", columns.holding(margins, Kind.NUMBER)[:1])
         twice = [at for at in single if columns.table.header.count(columns.table.header[at]) > 1]
         columns.give("result", [at for at in single if at not in columns["margin"] + awarded + twice][:1])
     if not any(name in columns for name in ("result", "score1", "margin")):

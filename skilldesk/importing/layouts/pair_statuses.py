@@ -31,6 +31,7 @@ _MEANINGS = {
     "retired": "The loser retired",
 }
 _DRAWN = {word for word, side in OUTCOME_WORDS.items() if side == DRAW and len(word) > 2} | {"stalemate"}
+_SETS = re.compile(r"\d[-–:/]\d+\S* \d+[-–:/]\d")
 _NEVER_GOALLESS = 10
 _MOST_WORDS = 40
 _FLAG = re.compile(r"walk ?over|forfeit(?:ed)?|retired|cancell?ed|abandoned|postponed|void(?:ed)?")
@@ -124,17 +125,26 @@ def in_plain_words(judge: Judge, text: str) -> str:
 
 
 def with_unscored(rows: Rows, statuses: list[str], results: list[str], sides: Sequence[object]) -> list[str]:
-    """Sites list the matches still to come under `Winner` and `Loser` too."""
-    if "side1" in rows.columns or all(results) or not any(map(str.isdigit, "".join(sample_of(results)))):
+    """Sites list the matches still to come under `Winner` and `Loser` too, and walkovers without a score."""
+    sided, sample = "side1" in rows.columns, sample_of(results)
+    if all(results) or rows.exact or not any(map(str.isdigit, "".join(sample))):
         return statuses
+    if sided and (
+        "winner" not in rows.columns or sum(map(bool, map(_SETS.search, sample))) * 2 < len(sample)
+    ):
+        return statuses
+    winners = rows.cells("winner")
     bare = [
         index
         for index, (status, result, lineup) in enumerate(zip(statuses, results, sides, strict=True))
-        if not status and not result and _has_sides(lineup)
+        if not status and not result and _has_sides(lineup) and (not sided or _is_name(winners[index]))
     ]
     seldom_scored = len(bare) * 2 > len(results) and bare[0] != len(results) - len(bare)
+    seldom_scored |= sided and len(bare) * 5 > len(results)
     if bare and not rows.choices.unscored and not seldom_scored:
         labels = {"fixtures": "They are still to be played", "played": "They were played, and won as listed"}
+        labels = {name: label for name, label in labels.items() if not sided or name == "played"}
+        labels["walkovers"] = "They were walkovers"
         raise Question(
             Doubt.STATUS,
             f"The table has {counted(len(bare), 'row')} with a winner but no score. Were they played?",
@@ -142,9 +152,14 @@ def with_unscored(rows: Rows, statuses: list[str], results: list[str], sides: Se
             [Offer(label, {"unscored": value}) for value, label in labels.items()],
             samples=list(map(rows.as_written, bare[:2])),
         )
-    for index in bare if rows.choices.unscored == "fixtures" else ():
-        statuses[index] = Status.PENDING.value
+    if rows.choices.unscored == "walkovers" or (rows.choices.unscored == "fixtures" and not sided):
+        for index in bare:
+            statuses[index] = Status.PENDING if rows.choices.unscored == "fixtures" else Status.WALKOVER
     return statuses
+
+
+def _is_name(text: str) -> bool:
+    return not is_blank(text) and not status_named(text) and OUTCOME_WORDS.get(fold(text)) != DRAW
 
 
 def with_draws(rows: Rows, statuses: list[str], results: list[str]) -> list[str]:

@@ -11,7 +11,7 @@ from skilldesk.domain.results import Status
 from skilldesk.domain.words import listed
 from skilldesk.importing.cells import Kind, is_blank, kind_of
 from skilldesk.importing.choices import Doubt, Offer, Question, either
-from skilldesk.importing.glossary import OUTCOME_WORDS
+from skilldesk.importing.glossary import OUTCOME_WORDS, VERBS
 from skilldesk.importing.layouts.outcome_columns import (
     abbreviates,
     beside_score,
@@ -24,12 +24,15 @@ from skilldesk.importing.layouts.outcome_columns import (
 from skilldesk.importing.layouts.pair_columns import (
     reversed_sides,
 )
+from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import MangledError, Rows
 from skilldesk.importing.verdicts import Judge, sample_of
 from skilldesk.sports import DRAW
 
 _WORD = re.compile(r"\w+")
+_ENDINGS = {word: side for word, side in OUTCOME_WORDS.items() if len(word) > 2} | VERBS
+_VERB = re.compile(rf"({'|'.join(map(re.escape, sorted(_ENDINGS, key=len, reverse=True)))})(?!\w)")
 _BEYOND_CHANCE = 8
 _OUT_OF_TWO = {"The side that won, or 0 for a draw": "1 2 0", "The first side's points: 2 for a win": "2 0 1"}
 _SIGNED = {
@@ -52,10 +55,13 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
     status, meant = cache(judge.status), rows.known.roster.meant
     words |= _zero_and_one(rows)
     initials = gives_initials(rows.columns, rows.columns["winner"][0]) and not rows.columns.outcomes
+    worded = rows.columns.profile.holds(rows.columns["winner"][0]) is Holds.OUTCOMES
     _check_whose(rows)
 
     def told(text: str, *sides: str) -> Told:
         said = folded(text)
+        if worded and said in OUTCOME_WORDS:
+            return words[said], text, ""  # Though a side be called `WIN`.
         for number, side in enumerate(map(folded, sides), 1):
             if said == side:
                 return number, text, ""
@@ -69,6 +75,8 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
             return words[word], text, ""
         if (parts := beside_score(text))[1]:
             return (*told(parts[0], *sides)[:2], parts[1])
+        if (side_won := _by_sentence(said, *map(folded, sides))) is not None:
+            return side_won, text, ""
         # A surname, or the partners in another order.
         within = [set(_WORD.findall(said)) <= set(_WORD.findall(folded(side))) for side in sides]
         if within.count(True) == 1:
@@ -85,6 +93,7 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
                 return alike.index(True) + 1, name, fold(won + rest)
         if len(opening := said.partition(" ")[0]) > 2 and words.get(opening) == DRAW:
             return DRAW, text, ""  # The rest may tell how the tie was broken.
+        text = text.replace("_", " ") if status(text.replace("_", " ")) else text
         if is_blank(text) or (status(text) is not None and kind_of(text) is Kind.TEXT):
             return None, "", "" if is_blank(text) else text
         raise InputError(f"The winner, “{text}”, is neither {sides[0]} nor {sides[1]}.", field="winner")
@@ -96,6 +105,15 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
             (side and 3 - side, named and f"the opponent of {named}", rest) for side, named, rest in found
         ]
     return found
+
+
+def _by_sentence(said: str, *sides: str) -> int | None:
+    """Who won, by `Ann beat Bob by 3 points` or `Bob lost`."""
+    for number, side in sorted(enumerate(sides, 1), key=lambda one: -len(one[1])) if " " in said else ():
+        if side and said.startswith(f"{side} ") and (verb := _VERB.match(said, len(side) + 1)):
+            ending = _ENDINGS[verb[1]]
+            return DRAW if ending == DRAW else number if ending == 1 else 3 - number
+    return None
 
 
 def _winner_cells(rows: Rows, first: list[str], second: list[str]) -> list[str]:

@@ -256,7 +256,10 @@ def _reader(
             text = status
         elif winner is None and len(status) > 2 and judge.winner(status) == DRAW:
             winner, named = DRAW, status
-        if "margin" in rows.columns and kind_of(text) is Kind.NUMBER:
+        by_number = "margin" in rows.columns and kind_of(text) is Kind.NUMBER
+        if by_number and named and winner in (1, 2) and not number_in(text, decimal, "margin"):
+            by_number, text = False, ""  # A margin of nought does not undo a win.
+        if by_number:
             verdict = judge.of(by_margin(text, number_in(text, decimal, "margin") or 0, winner), home=home)
         else:
             text = with_status(judge, text, status) if status else text
