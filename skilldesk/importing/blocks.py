@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
+from math import inf
 
 from skilldesk.domain.names import fold
 from skilldesk.importing.profile import Holds
@@ -83,6 +84,24 @@ def _are_of_one_size(columns: Columns, run: list[int]) -> bool:
     often = [at for at in run if len(columns.cells(at)) > 4]
     highest = [max(read_score(cell) or 0 for cell in columns.cells(at)) for at in often]
     return max(highest, default=0) <= 5 * min(filter(None, highest), default=0)
+
+
+def like_runs(columns: Columns, numbers: Sequence[int]) -> list[list[int]]:
+    """Neighbouring columns whose numbers vary, and over ranges that overlap."""
+    runs: list[list[int]] = []
+    low, high = inf, -inf
+    for at in numbers:
+        found = sorted(one for cell in columns.cells(at) if (one := read_score(cell)) is not None)
+        few = len(found) < 6
+        if not found or (not few and found[len(found) // 10] == found[-1 - len(found) // 10] > 1):
+            low, high = inf, -inf
+        elif runs and low <= high and (few or (found[0] <= high and low <= found[-1])):
+            runs[-1].append(at)
+            low, high = min(low, found[0]), max(high, found[-1])
+        else:
+            runs.append([at])
+            low, high = found[0], found[-1]
+    return runs
 
 
 def stem_of(title: str) -> str:

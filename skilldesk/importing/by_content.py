@@ -8,7 +8,7 @@ from itertools import combinations, pairwise, product
 from statistics import mode
 
 from skilldesk.domain.names import fold
-from skilldesk.importing.blocks import columns_of_sets, games_abreast
+from skilldesk.importing.blocks import columns_of_sets, games_abreast, like_runs
 from skilldesk.importing.cells import Kind, kind_of
 from skilldesk.importing.entrant_guesses import entrants_by_content
 from skilldesk.importing.headers import words_of
@@ -361,6 +361,11 @@ def _under_names(columns: Columns) -> Iterator[Proposal]:
             if len(found) > len(missing := [at for at in found if at in gapped]) > 2:
                 penalty = replace(penalty, weight=penalty.weight + 0.5)
                 yield Proposal("orders", (BY_CONTENT, penalty), {"score": missing, "player": []})
+        elif not columns.free(lambda one: one.is_name):
+            # The words beside them may be the game, the course or the place.
+            for run in [run for run in like_runs(columns, found) if len(run) > 1][-1:]:
+                penalty = Penalty("players in headings", 5, doubt)
+                yield Proposal("orders", (BY_CONTENT, penalty), {"score": run, "player": []})
 
 
 def _two_rows(columns: Columns) -> Iterator[Proposal]:

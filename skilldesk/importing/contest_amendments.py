@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from skilldesk.domain.names import fold
+from skilldesk.importing.blocks import like_runs
 from skilldesk.importing.checks import (
     name_columns,
     shares_first_places,
@@ -41,6 +42,7 @@ def contest_amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]
     if reading.layout.name in ("orders", "lists"):
         yield from _teams(reading)
         yield from _without_figures(reading, columns)
+        yield from _like_columns(reading, columns)
 
 
 def _teams(reading: Reading) -> Iterator[Proposal]:
@@ -61,10 +63,26 @@ def _without_figures(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         yield reading.proposal.amended(doubt, {"score": rest, "player": []})
 
 
+def _like_columns(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """Players' scores are of one size, unlike a year, a fee or the class of a kart beside them."""
+    if "player" not in columns and all(one.name != "like columns" for one in reading.proposal.penalties):
+        runs = [run for run in like_runs(columns, columns["score"]) if 1 < len(run) < len(columns["score"])]
+        for run in sorted(runs, key=len, reverse=True)[:2]:
+            others = columns.titles(at for at in columns["score"] if at not in run)
+            doubt = Penalty("like columns", 0.5, f"{others} may not be of players.")
+            yield reading.proposal.amended(doubt, {"score": run, "player": []})
+
+
 def _one_field(reading: Reading, columns: Columns) -> Iterator[Proposal]:
-    """A column taken for an event or a race may hold the classes of entrants who all raced together."""
-    for name in ("event", "round", "match"):
+    """What is taken for an event, a race or a date may be the classes or ages of those who raced together."""
+    for name in ("event", "round", "match", "date", "season"):
         if len(columns[name]) != 1 or name in reading.proposal.given:
+            continue
+        dated = name in ("date", "season")
+        if dated and (
+            len(columns.profile.names(columns[name][0])) < 4
+            or not ("place" in columns or columns.profile.is_years(columns[name][0]))
+        ):
             continue
         at, others = (
             columns[name][0],
@@ -76,7 +94,7 @@ def _one_field(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         mixed = [rows for rows in fields.values() if len({row[at] for row in rows}) > 1]
         if not mixed or any(_distinct(rows, columns["player"]) < 0.95 * len(rows) for rows in mixed):
             continue
-        doubt = may_hold(columns, at, "the classes within one race")
+        doubt = may_hold(columns, at, "the years of birth" if dated else "the classes within one race")
         if "place" in columns:
             firsts = [[row[columns["place"][0]].rstrip(".") for row in rows].count("1") for rows in mixed]
             if all(_distinct(rows, columns["place"]) > 0.7 * len(rows) for rows in mixed) and max(firsts) < 2:
