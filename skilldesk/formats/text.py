@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.progress import Tick
@@ -29,6 +29,7 @@ _REMEMBERED = 1_000_000
 _END = "\uffff"
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _CELL = re.compile(r"\S+(?: \S+)*")
+_RULER = re.compile(r" *[-=]{2,}(?: +[-=]+){2,}\s*")
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
@@ -92,6 +93,8 @@ def _separator(text: str, sample: list[str]) -> str:
     """The one that gives most lines the same number of cells. Single spaces are the last resort."""
     if declared := _DECLARED.match(text):
         return _named(declared[1])
+    if _ruled_starts(text):
+        return "  "
     fits = {mark: _fit(sample, mark) for mark in SEPARATORS.values()}
     spaces = fits.pop(" ")
     best = max(fits, key=fits.__getitem__)
@@ -108,6 +111,9 @@ def _fit(sample: list[str], separator: str) -> float:
 
 def _records(text: str, separator: str, sample: list[str]) -> Iterator[tuple[int, Sequence[str]]]:
     lines: Iterable[str] = _lines(text)
+    if separator == "  " and (starts := _ruled_starts(text)):
+        yield from enumerate((_cut(line, starts) for line in lines), 1)
+        return
     if separator == "  ":
         spans = _column_spans(sample)
         yield from enumerate((_aligned(line, spans) for line in lines), 1)
@@ -131,6 +137,23 @@ def _records(text: str, separator: str, sample: list[str]) -> Iterator[tuple[int
         raise InputError(
             f"Row {line:,} never ends: a quotation mark is left open, or the file is cut short."
         ) from None
+
+
+def _ruled_starts(text: str) -> list[int]:
+    """Where the columns start, if a ruler near the top has a stroke for each."""
+    ruler = next(filter(_RULER.fullmatch, islice(_lines(text), 40)), "")
+    return [stroke.start() for stroke in re.finditer(r"\S+", ruler)][1:]
+
+
+def _cut(line: str, starts: list[int]) -> list[str]:
+    """A word that runs over a column's edge stays whole, in the cell where most of it is."""
+    cuts = list(starts)
+    for word in re.finditer(r"\S+", line):
+        cuts = [
+            min(word.span(), key=lambda end: abs(end - at)) if word.start() < at < word.end() else at
+            for at in cuts
+        ]
+    return [line[start:end] for start, end in pairwise((0, *cuts, len(line)))]
 
 
 def _column_spans(sample: list[str]) -> list[tuple[int, int]]:

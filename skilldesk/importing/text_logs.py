@@ -12,13 +12,24 @@ from skilldesk.importing.glossary import OUTCOME_WORDS, VERBS
 from skilldesk.importing.headers import heading
 from skilldesk.importing.line_forms import Form, common_words, form_of
 from skilldesk.importing.reshaping import JOINTS, MOST_LINES, ROUND
+from skilldesk.importing.text_contests import (
+    date_in,
+    entrants_below_titles,
+    lists_after_labels,
+    names_in_blocks,
+)
+from skilldesk.sports import DRAW
 
 _FIELD = re.compile(r"(?:- )?([^\W\d][\w ]{0,30}?) ?[:=] ?(.*)")
+_SECTION = re.compile(r"\[+[\w .]+\]+|[-=*_]{3,}|#.*|(?:game|match) #?\d+:?", re.IGNORECASE)
 _ASSIGNED = re.compile(r"(\w+)=(.*?)(?=[,;]? \w+=|$)")
-_BEATS = re.compile(r">|beats?|bt|def\.?|defeat(?:ed|s)|won (?:against|over|vs\.?)")
+_BEATS = re.compile(r">|beats?|bt|d(?:ef)?\.?|defeat(?:ed|s)|won (?:against|over|vs\.?)")
 _MEETS = re.compile(r"(?:[-–—:,()] ?|vs?\.? ?)*")
 _ASIAN_VERBS = [word for word in OUTCOME_WORDS if word >= "\u3040"]
 _VERB = re.compile(f" ({'|'.join(map(re.escape, sorted([*VERBS, *_ASIAN_VERBS], key=len, reverse=True)))}) ")
+_SIDE = r"[^\W\d][\w'. ]{0,30}(?:, [^\W\d][\w'. ]{0,30}){0,10}"
+_PARTNERED = re.compile(rf"(?=[^<=>]*,){_SIDE} [<=>] (?=.*,){_SIDE}")
+_SIGNS = {" > ": " beat ", " < ": " lost to ", " = ": " drew with "}
 _TITLES = {"d": "Date", "t": "Time", "s": "Result"}
 _LONGEST_RUN = 6
 _MOST = 0.8
@@ -28,27 +39,31 @@ def as_table(sheet: Sheet) -> Sheet | None:
     """None for a sheet that is a table as it stands, or whose lines keep no form."""
     if sheet.header or not 3 < len(sheet.rows) <= MOST_LINES:
         return None
-    if not _is_free_text(sheet):
+    joint = JOINTS.get(sheet.separator)
+    lines = [joint.join(row) for row in sheet.rows] if joint else []
+    if sheet.separator in ("comma", "semicolon", "space") and (made := lists_after_labels(lines)):
+        return _made(sheet, *made)
+    if sheet.separator == "comma" and all(map(_PARTNERED.fullmatch, lines)):
+        lines = [line.replace(", ", " / ") for line in lines]
+    elif not _is_free_text(sheet):
         return _of_labelled_cells(sheet)
-    lines = [JOINTS[sheet.separator].join(row) for row in sheet.rows]
     if fields := _of_fields(sheet, lines):
         return fields
+    if made := entrants_below_titles(lines, sheet.lines) or names_in_blocks(lines, sheet.lines):
+        return _made(sheet, *made)
     lines, verbs = _without_verbs(lines)
     common = common_words(lines)
     ways = [[form_of(line, common, figures) for line in lines] for figures in (True, False)]
     forms = max(ways, key=lambda way: _commonest(way, "nn")[1])
     if _is_even(sheet) and not any(any(one.joints) for one in forms[:20]) and len(sheet.rows[0]) > 1:
         return None
-    return (
-        _of_lists(sheet, ways[0])
-        or _of_runs(sheet, ways[0])
-        or _of_matches(sheet, lines, forms, verbs)
-        or _of_entrants(sheet, lines, ways[0])
-    )
+    return _of_lists(sheet, ways[0]) or _of_runs(sheet, ways[0]) or _of_matches(sheet, lines, forms, verbs)
 
 
 def _without_verbs(lines: list[str]) -> tuple[list[str], list[str]]:
     """Where some lines say `beat` and others `lost to`, all say `vs`, and the verbs become a column."""
+    if any(" < " in line for line in lines) or (" > " in lines[0] and any(" = " in line for line in lines)):
+        lines = [re.sub(" [<=>] ", lambda sign: _SIGNS[sign[0]], line, count=1) for line in lines]
     verbs = [found[1].lower() if (found := _VERB.search(line)) else "" for line in lines]
     if len(set(filter(None, verbs))) < 2 or verbs.count("") > len(verbs) / 2:
         return lines, []
@@ -104,12 +119,16 @@ def _of_fields(sheet: Sheet, lines: list[str]) -> Sheet | None:
     """`Winner: Ann` above `Loser: Bob`, or `winner=Ann loser=Bob`."""
     records = {at: dict(_ASSIGNED.findall(line)) for at, line in enumerate(lines)}
     if not all(len(one) > 1 for one in records.values()):
-        fields = [_FIELD.fullmatch(f"Date: {line}" if kind_of(line) is Kind.DATE else line) for line in lines]
-        if not all(fields):
+        fields = {
+            at: _FIELD.fullmatch(f"Date: {line}" if kind_of(line) is Kind.DATE else line)
+            for at, line in enumerate(lines)
+            if not _SECTION.fullmatch(line) and (at or line[-1] != ":")
+        }
+        if not all(fields.values()):
             return None
-        records, pairs = {}, [(one[1], one[2]) for one in fields if one]
-        for at, (key, value) in enumerate(pairs):
-            if key == pairs[0][0]:
+        records, pairs = {}, [(at, one[1], one[2]) for at, one in fields.items() if one]
+        for at, key, value in pairs:
+            if key == pairs[0][1]:
                 record = records[at] = {}
             if key in record:
                 return None
@@ -164,6 +183,8 @@ def _of_runs(sheet: Sheet, forms: list[Form]) -> Sheet | None:
     run = "".join(kinds[:length])
     alike = len(set(kinds)) == 1
     names = {one.cells for one in forms}
+    if sum(one.count("n") > 1 for one in kinds[:length]) > 1 and len(set(kinds)) > 1:
+        return None  # Each such line is a match of its own.
     if run.count("n") < 2 or (alike and (run != "nn" or len(names) > _MOST * len(forms))):
         return None
     starts = range(0, len(forms), length)
@@ -185,10 +206,16 @@ def _of_matches(sheet: Sheet, lines: list[str], forms: list[Form], verbs: list[s
         # A match that is still to be played lacks its score.
         if one.kinds in (kinds, kinds.removesuffix("s")) and _wording(one) == said:
             rows[at] = (*one.cells, *[""] * (one.kinds != kinds), date, round_, *verbs[at : at + 1])
+        elif kinds.endswith("s") and one.kinds == f"{kinds}n" and _wording(one) == said:
+            # A remark after the score is for the sport to read.
+            result = lines[at][lines[at].rindex(one.cells[-2]) :]
+            rows[at] = (*one.cells[:-2], result, date, round_, *verbs[at : at + 1])
+        elif one.kinds == kinds and OUTCOME_WORDS.get(one.cells[-1].lower()) == DRAW:
+            rows[at] = (*one.cells, date, round_, *verbs[at : at + 1])
         elif sum(word in names for word in lines[at].split()) > 1:
             unread.append(at)
-        elif "d" in one.kinds and one.kinds.count("n") < 2 and "s" not in one.kinds:
-            date = one.cells[one.kinds.index("d")]
+        elif one.kinds.count("n") < 2 and "s" not in one.kinds and date_in(lines[at]):
+            date = date_in(lines[at])
         elif ROUND.fullmatch(title := lines[at].strip("#*= ")):
             round_ = title
         elif not lines[at].startswith("#") and (rows or one.kinds.strip("n")):
@@ -219,24 +246,3 @@ def _titles(form: Form) -> list[str]:
             for at, side in zip(figures, count(1)):
                 titles[at] = f"Score {side}"
     return titles
-
-
-def _of_entrants(sheet: Sheet, lines: list[str], forms: list[Form]) -> Sheet | None:
-    """`Ann 10` or `1. Ann` on each line. A heading or an empty line starts another game."""
-    kinds = Counter(one.kinds for one in forms).most_common(1)[0][0]
-    rows: dict[int, Row] = {}
-    date, games = "", 0
-    for at, one in enumerate(forms):
-        heads = "d" in one.kinds or bool(
-            heading(lines[at]).says("match", "round", "set") and not heading(lines[at]).unknown
-        )
-        if heads:
-            date = one.cells[one.kinds.index("d")] if "d" in one.kinds else date
-        elif one.kinds == kinds in ("nf", "fn", "fnf"):
-            games += at - 1 not in rows or sheet.lines[at] > sheet.lines[at - 1] + 1
-            rows[at] = (date, str(games), *one.cells)
-        elif rows or not lines[at].startswith("#"):
-            return None
-    titles = {"nf": ("Player", "Score"), "fn": ("Place", "Player"), "fnf": ("Place", "Player", "Score")}
-    placed = kinds == "nf" or next(iter(rows.values()), ("",) * 3)[2] == "1"
-    return _made(sheet, ("Date", "Game", *titles[kinds]), rows) if games > 1 and placed else None
