@@ -82,7 +82,8 @@ _OPTIONS = {
     ),
     "values": _one_of(
         "--values",
-        "returns prices wins scores high-wins low-wins 1-first 0-first winner-first loser-named",
+        "returns prices wins scores high-wins low-wins 1-first 0-first"
+        " winner-first winner-higher loser-named",
         "What a table's numbers mean.",
     ),
     "own": click.option(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise, permutations
+from itertools import combinations, pairwise, permutations
 
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
@@ -172,6 +172,9 @@ def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         yield proposal.amended(doubt, label="The lowest score wins", values="low-wins")
     if "score1" in columns or "result" in columns:
         yield proposal.amended(doubt, label="The winner's score stands first", values="winner-first")
+        if "result" in columns:
+            label = "The winner has the higher score, whichever stands first"
+            yield proposal.amended(doubt, label=label, values="winner-higher")
         yield proposal.amended(doubt, {"score1": [], "score2": [], "result": []})
     if "side1" in columns:
         yield proposal.amended(doubt, {"winner": []})
@@ -199,7 +202,14 @@ def _agreeing_scores(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         for one, other in pairwise(numbers if "side1" in columns else ())
         if one + 1 == other and any(columns.headings[at].says("score", "goals") for at in (one, other))
     ]
-    for one, other in [*twins[:_MOST], *permutations(scored if len(scored) == 2 else (), 2), *beside[:_MOST]]:
+    # Under any headings, they may stand together or each beside its side.
+    apart = {1, abs(columns["side2"][0] - columns["side1"][0])} if "side1" in columns else set()
+    beside += [pair for pair in combinations(free[:12], 2) if pair[1] - pair[0] in apart]
+    for one, other in [
+        *twins[:_MOST],
+        *permutations(scored if len(scored) == 2 else (), 2),
+        *beside[: 4 * _MOST],
+    ]:
         scores = {
             line: (float(row[one]), float(row[other]))
             for line, row in zip(table.lines[:400], table.rows, strict=False)
@@ -214,6 +224,8 @@ def _agreeing_scores(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         headed = any(
             columns.headings[at].says("score", "goals", "sets", "points", "units") for at in (one, other)
         )
+        # Too many to agree by chance, and too varied to be points for the table.
+        headed |= len(agree) >= 3 * _BEYOND_CHANCE and len(set(scores.values())) > 3
         sound = len(agree) >= _BEYOND_CHANCE and sum(agree) > 0.97 * len(agree)
         if sound and (fills or (headed and "result" not in columns)):
             given = {"score1": [one], "score2": [other], "result": columns["result"]}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, pairwise, product
-from statistics import mode
+from statistics import median, mode
 
 from skilldesk.domain.names import fold
 from skilldesk.importing.blocks import columns_of_sets, games_abreast, like_runs
@@ -56,11 +56,19 @@ def _pools(columns: Columns) -> list[list[int]]:
         at for at in numbers if at + 1 in numbers
     ]
     filled = [at for at in texts if profile.is_filled(at)]
+    # A club's code and its opponents' names may stand further apart, around words such as home and away.
+    many = [at for at in filled if len(profile.names(at)) > 3 and not _is_prose(columns, at)]
+    if results and not pools and len(many) == 2 and many not in found:
+        found.append(many)
     for one, other in pairwise(filled if not pools else ()):
         beside = other - one <= 3 and any(one < at <= other + 1 for at in results)
         if beside and [one, other] not in found and len(found) < _MOST:
             found.append([one, other])
     return found
+
+
+def _is_prose(columns: Columns, at: int) -> bool:
+    return median(map(len, columns.cells(at))) > 45
 
 
 def _without_the_odd_one(columns: Columns, pool: list[int]) -> list[int]:
@@ -182,7 +190,9 @@ def with_outcomes(columns: Columns, sided: Proposal) -> Iterator[Proposal]:
     for at in scores[:_MOST]:
         yield sided.amended(guess, {"result": [at]})
     numbers = profile.holding(free[:60], Holds.NUMBERS)
-    for at in [at for at in numbers if _is_margin(columns.cells(at))][:1]:
+    # Changes of rating tell the winner too, where nothing else does.
+    rated = profile.holding(columns.free(lambda one: one.says("half") and one.unknown), Holds.NUMBERS)
+    for at in [at for at in numbers + rated if _is_margin(columns.cells(at))][:1]:
         yield sided.amended(replace(guess, weight=MARGIN + 0.5), {"margin": [at]})
     for at in [at for at in numbers if profile.names(at) == {"0", "1", "3"}][:1]:
         points = {"3": "first", "1": "draw", "0": "second"}
@@ -380,6 +390,15 @@ def _two_rows(columns: Columns) -> Iterator[Proposal]:
     ):
         doubt = Penalty("two rows", 0 if courts else MARGIN + 1, "Opponents may stand one above the other.")
         yield Proposal("two-rows", (BY_CONTENT, doubt), {"player": named, "score": [at + 1 for at in named]})
+    # The total may follow the score of each end or period.
+    totals = [at for at in numbers if columns.headings[at].senses in ({"result"}, {"score"}, {"points"})]
+    texts = [at for at in profile.holding(columns.free(), Holds.TEXT) if columns.headings[at].is_name]
+    if len(columns.table.rows) % 2 == 0 and len(texts) == 1 and not profile.pools and _pair_off(columns):
+        for at in (
+            totals[-1:] if len(set(columns.cells(texts[0]))) < 0.8 * len(columns.cells(texts[0])) else ()
+        ):
+            doubt = Penalty("two rows", MARGIN + 0.5, "Opponents may stand one above the other.")
+            yield Proposal("two-rows", (BY_CONTENT, doubt), {"player": texts, "score": [at]})
 
 
 def _pair_off(columns: Columns) -> bool:

@@ -102,6 +102,7 @@ class Choices:
             "1-first",
             "0-first",
             "winner-first",
+            "winner-higher",
             "loser-named",
         ]
         | None

@@ -36,6 +36,11 @@ _STAR = re.compile(
 """Marks that people put on the winner's name."""
 _DRESSED = re.compile(r"(?:[VDWL] ?|(?=\d{2,3}(?:/\d\b|/10\b| \(| all out)))(\d{1,3})(?:/\d\d?)?(?: .*)?")
 """One side's score with more about it: `V5` in fencing, or `120/5 (20)` in cricket."""
+_WITH_TOTAL = re.compile(r"\d\d?[.-]\d\d? ?\((\d{1,3})\)")
+"""Goals and behinds, or goals and points, before their total."""
+_WITH_PARTS = re.compile(r"(\d{1,3}) ?\([\d ,.-]{1,30}\)")
+_GAELIC = re.compile(r"(\d)-(\d\d?)")
+_TWO_FIGURES = re.compile(r"^(\d{1,3}) ?([;_|, ]) ?(\d\d?)$")
 _FIGURES = ("Former figure", "Latter figure")
 _MOST_COLUMNS = 60
 _LONGEST = 200
@@ -43,8 +48,9 @@ _LONGEST = 200
 
 def parts_of_cells(header: Row, samples: Sequence[Row], markdown: bool) -> Iterator[Part]:
     starred = [at for at, cells in enumerate(samples[:_MOST_COLUMNS]) if _are_starred(cells)]
-    if len(starred) == 2 and _lacks_results(header[:_MOST_COLUMNS], samples[:_MOST_COLUMNS]):
-        yield "Starred", lambda text: "yes" if _STAR.search(text) else "no", starred[0]
+    if len(starred) == 2:
+        if _lacks_results(header[:_MOST_COLUMNS], samples[:_MOST_COLUMNS]):
+            yield "Starred", lambda text: "yes" if _STAR.search(text) else "no", starred[0]
         yield from ((None, partial(_STAR.sub, ""), at) for at in starred)
     samples = list(samples[:_MOST_COLUMNS])
     for at in [at for at, cells in enumerate(samples) if markdown and _MARKUP.search("\n".join(cells))]:
@@ -72,11 +78,7 @@ def parts_of_cells(header: Row, samples: Sequence[Row], markdown: bool) -> Itera
     dashed = [at for at, cells in enumerate(samples) if _fit(_DASHED, cells) and _change_ends(cells)]
     if len(dashed) == 1 and meanings and named <= set(dashed) and meanings[dashed[0]].topics <= {"match"}:
         yield None, lambda text: text.replace("-", " - ") if _match(_DASHED, text) else text, dashed[0]
-    sided = [at for at, one in enumerate(meanings) if one.score_rank is not None]
-    dressed = [at for at in sided if _fit(_DRESSED, samples[at])]
-    if len(dressed) == 2 and not any(one.says("winner", "result", "set") for one in meanings):
-        for at, title in zip(dressed, _FIGURES, strict=True):
-            yield title, partial(_part, _DRESSED, 1), at
+    yield from _parts_of_scores(meanings, samples)
     scored = [at for at, one in enumerate(meanings) if not one.topics and _are_scored(samples[at])]
     if len(scored) > 2 and _lacks_results(header[:_MOST_COLUMNS], samples):
         for seat, at in enumerate(scored, 1):
@@ -87,6 +89,41 @@ def parts_of_cells(header: Row, samples: Sequence[Row], markdown: bool) -> Itera
         for at, title in zip(scored, _FIGURES, strict=True):
             yield title, partial(_part, _SCORED, 2), at
             yield None, partial(_part, _SCORED, 1), at
+
+
+def _parts_of_scores(meanings: list[Heading], samples: Sequence[Row]) -> Iterator[Part]:
+    """A side's score with more about it, and two scores with an unusual mark between them."""
+    opposed = sum(one.is_name for one in meanings) > 1
+    for at, one in enumerate(meanings):
+        whole = one.says("result", "score") and not (one.side or one.numbers or one.says("half"))
+        if opposed and whole and _are_two_figures(samples[at]):
+            yield None, lambda text: _TWO_FIGURES.sub(r"\1-\3", text), at
+    if any(one.says("winner", "result", "set") for one in meanings):
+        return
+    sided = [at for at, one in enumerate(meanings) if one.score_rank is not None]
+    unknown = [at for at, one in enumerate(meanings) if not one.topics]
+    for form, among, figure in (
+        (_WITH_TOTAL, sided + unknown, partial(_part, _WITH_TOTAL, 1)),
+        (_DRESSED, sided, partial(_part, _DRESSED, 1)),
+        (_WITH_PARTS, sided + unknown, partial(_part, _WITH_PARTS, 1)),
+        (_GAELIC, [at for at in sided if meanings[at].side], _gaelic_total),
+    ):
+        if len(found := [at for at in among if _fit(form, samples[at])]) == 2:
+            yield from zip(_FIGURES, (figure, figure), found, strict=True)
+            return
+
+
+def _are_two_figures(cells: Row) -> bool:
+    """`64 63` is two sets. In `12,5` the comma is a decimal one, unless long numbers stand at both ends."""
+    found = list(filter(None, map(_TWO_FIGURES.fullmatch, cells)))
+    if len(found) <= 0.9 * len(list(filter(None, cells))) or share(cells, Kind.SCORE) > 0.5:
+        return False
+    first, last = ({one[group] for one in found if len(one[group]) > 1} for group in (1, 3))
+    return found[0][2] != "," or not first.isdisjoint(last)
+
+
+def _gaelic_total(text: str) -> str:
+    return str(3 * int(found[1]) + int(found[2])) if (found := _GAELIC.fullmatch(text)) else text
 
 
 def _without_markup(text: str) -> str:

@@ -131,7 +131,7 @@ def columns_of_endings(columns: Columns, among: Iterable[int]) -> Iterator[tuple
 
 def beside_score(text: str) -> tuple[str, str]:
     """`Neg` and `2-1` from `2-1 Neg`, or `Ann` and `3-0` from `Ann wins 0:3`. The winner's score is first."""
-    found = _BESIDE_SCORE.fullmatch(text) if len(text) < 100 else None
+    found = _BESIDE_SCORE.fullmatch(spaced) if len(spaced := " ".join(text.split())) < 100 else None
     if not found or bool(found[1]) == bool(found[4]):
         return text, ""
     name = _WINS.sub("", found[1] or found[4])

@@ -24,7 +24,6 @@ from skilldesk.importing.layouts.outcome_columns import (
 from skilldesk.importing.layouts.pair_columns import (
     reversed_sides,
 )
-from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import MangledError, Rows
 from skilldesk.importing.verdicts import Judge, sample_of
@@ -55,12 +54,13 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
     status, meant = cache(judge.status), rows.known.roster.meant
     words |= _zero_and_one(rows)
     initials = gives_initials(rows.columns, rows.columns["winner"][0]) and not rows.columns.outcomes
-    worded = rows.columns.profile.holds(rows.columns["winner"][0]) is Holds.OUTCOMES
+    worded = {1, 2} <= set(map(OUTCOME_WORDS.get, rows.columns.profile.names(rows.columns["winner"][0])))
+    worded &= len(rows.columns.profile.names(rows.columns["winner"][0])) < 6
     _check_whose(rows)
 
     def told(text: str, *sides: str) -> Told:
         said = folded(text)
-        if worded and said in OUTCOME_WORDS:
+        if worded and len(said) > 2 and said in OUTCOME_WORDS:
             return words[said], text, ""  # Though a side be called `WIN`.
         for number, side in enumerate(map(folded, sides), 1):
             if said == side:

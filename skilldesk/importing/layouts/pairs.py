@@ -1,6 +1,7 @@
 """A row for each match of two sides."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, partial
@@ -53,6 +54,7 @@ _NO_PARTNER = re.compile(
 )
 _GROUND_MARK = re.compile(r"^(?:@ ?|at |vs?\.? )| \([HANhan]\)$")
 _GROUND_MARKS = {"h": 1, "v": 1, "vs": 1, "a": 2, "at": 2, "@": 2}
+_BEYOND_CHANCE = 4
 _OUTCOME_FIELDS = ("winner", "result", "score1", "margin")
 
 
@@ -102,6 +104,8 @@ def _read(rows: Rows) -> Iterable[NewMatch]:
     homes = _homes(rows, judge)
     for index, home in marked.items():
         homes[index] = home
+    if "neutral" not in rows.columns and not marked:
+        homes = _grounds_by_scores(rows, judge, results, told) or homes
     by_ground = _hosts_first(rows, judge, results[:400], told, homes)
     views = score_views(rows, judge, results, told)
     read = _reader(rows, judge, views, first_always_wins(judge, results), by_ground)
@@ -218,6 +222,27 @@ def _homes(rows: Rows, judge: Judge) -> list[int | None]:
     return [side if isinstance(side, int) else None for side in rows.each(home, cells)]
 
 
+def _grounds_by_scores(rows: Rows, judge: Judge, results: list[str], told: list[Told]) -> list[int | None]:
+    """Two words mean home and away, in any language, if the score is turned round under just one of them."""
+    columns = rows.columns
+    if "result" not in columns or "side1" not in columns or "winner" not in columns:
+        return []
+    first = {
+        index: 1 if leader == winner else 2
+        for index, (text, (winner, _, _)) in enumerate(zip(results[:200], told, strict=False))
+        if winner in (1, 2) and (leader := judge.winner(text)) in (1, 2)
+    }
+    if min(map(list(first.values()).count, (1, 2))) < _BEYOND_CHANCE:
+        return []
+    for at in columns.free(lambda one: not one.says("winner", "result", "wins"))[:40]:
+        seen = Counter((rows.table.rows[index][at], side) for index, side in first.items())
+        meanings = dict(pair for pair, _ in seen.most_common(2))
+        explained = sum(seen[pair] for pair in meanings.items()) > 0.95 * len(first)
+        if explained and set(meanings.values()) == {1, 2}:
+            return list(map(meanings.get, rows.table.column(at)))
+    return []
+
+
 def _hosts_first(
     rows: Rows, judge: Judge, results: list[str], told: list[Told], homes: list[int | None]
 ) -> bool:
@@ -268,6 +293,8 @@ def _reader(
             view = 2 if own_view else views.get(winner, 1)
             if home and (by_ground or (coloured and _CHESS_SCORE.fullmatch(text))):
                 view = home
+            if rows.choices.values == "winner-higher" and winner in (1, 2):
+                view = 3 - winner if judge.winner(text) == 2 else winner
             if winner is None and not winner_first and not first_wins:
                 check_told(judge, text, in_one_cell=len(rows.columns["result"]) == 1 and not status)
             verdict = judge.verdict(
