@@ -37,7 +37,7 @@ _INCIDENT = re.compile(r"goa?l|scorer|marcator|card|event|sub", re.I)
 _MOMENT = re.compile(r"min|type", re.I)
 _WRAPPER = re.compile(r"match|game|participant|player|team|node|fields|data", re.I)
 _PLAYERS = re.compile(r"jugadores|jogadores|joueurs|giocatori|spieler|spelers|spelare|gracze", re.I)
-_OF_TWO = re.compile(r"teams|sides|players", re.I)
+_SIDES = re.compile(r"(team|side|player)(?:s|_?names)(?:_?(?:involved|playing|list))?$", re.I)
 _SHORT_KEYS = {"p": "penalties", "et": "extra time"}
 _SCORE = re.compile(r"\d{1,3} ?[-–] ?\d{1,3}|\d{1,3} ?: ?\d")
 _SPACE = re.compile(r"\s*")
@@ -85,9 +85,9 @@ def _values(text: str) -> Iterator[Any]:
 
 def _sheet(name: str, records: list[Cells]) -> Sheet:
     header = tuple({title: None for cells in records for title in cells})
-    for title in filter(_OF_TWO.fullmatch, header):
+    for title in filter(_SIDES.match, header):
         # Among longer lists, one of two names stays a list too.
-        both = f"{title[:-1]} 1", f"{title[:-1]} 2"
+        both = _both(title)
         for cells in (one for one in records if title not in one and one.keys() >= set(both)):
             cells[title] = " / ".join(map(cells.pop, both))
         header = tuple({title: None for cells in records for title in cells})
@@ -142,8 +142,7 @@ def _rows(value: Any, path: tuple[str, ...], above: Cells) -> Iterator[tuple[tup
     if keyed := keyed_by_names([record for _, record in records[:50]]):
         records = [(key, with_entrants_listed(record, keyed)) for key, record in records]
     holders = _holders([record for _, record in records])
-    keys = {key for key, _ in records}
-    keys_are = "id" if len(keys) == len(records) else "player" if _are_owners(records) else "round"
+    keys_are = _meaning_of_keys(records)
     alike = _lack_keys([record for _, record in records], holders)
     for number, (key, record) in enumerate(records, 1):
         cells = {keys_are: key} if key and key not in record.values() else {}
@@ -158,12 +157,17 @@ def _rows(value: Any, path: tuple[str, ...], above: Cells) -> Iterator[tuple[tup
             yield path, own | cells
 
 
-def _are_owners(records: list[tuple[str, Record]]) -> bool:
-    """Whether each list is one player's own, as its key being an opponent in the others shows."""
-    keys = {key for key, _ in records} - {""}
+def _meaning_of_keys(records: list[tuple[str, Record]]) -> str:
+    """A list is one player's own if its key is an opponent in the others."""
+    keys = {key for key, _ in records}
+    if all(map(DATE.fullmatch, keys)):
+        return "date"
+    if len(keys) == len(records):
+        return "id"
     named = {one for _, record in records[:400] for one in record.values() if isinstance(one, str)}
-    shared = {key for key in keys & named if key[0].isalpha()}
-    return len(shared) > 1 and not any(key in record.values() for key, record in records[:400])
+    shared = {key for key in keys & named if key[:1].isalpha()}
+    owned = len(shared) > 1 and not any(key in record.values() for key, record in records[:400])
+    return "player" if owned else "round"
 
 
 def _lack_keys(records: list[Record], holders: list[str]) -> bool:
@@ -213,6 +217,8 @@ def _holders(records: list[Record]) -> list[str]:
         inner = [record for listed in lists[key] for record in listed][:400]
         if scored and _share_names(sample) and not (_names_sides(inner) or _share_names(inner)):
             return False  # The rounds or legs of a match.
+        if _lists_own_sides(sample, inner):
+            return False
         if _HOLDER.search(key) or (not scored and max(map(len, lists[key])) > _LONGEST_SPREAD):
             return True
         # Two sides stay in one row, where their keys say what they are.
@@ -223,6 +229,20 @@ def _holders(records: list[Record]) -> list[str]:
         return opposed and (_have_scores(inner) or not (scored or _share_names(sample)))
 
     return list(filter(holds, lists))
+
+
+def _lists_own_sides(records: list[Record], inner: list[Record]) -> bool:
+    """Whether they list their sides by name, and the records within them name none of those."""
+    names = {
+        name
+        for one in records
+        for key, listed in one.items()
+        if _SIDES.match(key) and isinstance(listed, list) and len(listed) > 1
+        for name in listed
+        if isinstance(name, str) and name[:1].isalpha()
+    }
+    said = str(inner)
+    return bool(names) and not any(repr(name) in said for name in names) and not _names_sides(inner)
 
 
 def _lists_entrants(key: str, lists: Mapping[str, list[list[Record]]]) -> bool:
@@ -275,9 +295,18 @@ def _cells(title: str, value: Any) -> Cells:
             for key, one in value.items()
             for name, cell in _cells(_joined(title, key), one).items()
         }
-    if isinstance(value, list) and len(value) == 2 and _OF_TWO.fullmatch(title):
-        return {f"{title[:-1]} {number}": _text(one) for number, one in enumerate(value, 1)}
+    if isinstance(value, list) and len(value) == 2 and _SIDES.match(title):
+        return dict(zip(_both(title), map(_text, value), strict=True))
+    if is_grid(value) and len(value) == 2 and 2 < len(value[0]) == len(value[1]) < _LONGEST_SPREAD:
+        # Each side's figures may be its sets, or an id, a score and more. Only a question can tell.
+        pairs = list(map(_text, map(list, zip(*value, strict=True))))
+        if all(re.fullmatch(r"\d+-\d+", pair) for pair in pairs):
+            return {f"figure {number} of each": pair for number, pair in enumerate(pairs, 1)}
     return {trimmed(title): _text(value)}
+
+
+def _both(title: str) -> list[str]:
+    return [_SIDES.sub(rf"\1 {number}", title) for number in (1, 2)]
 
 
 def _joined(title: str, key: str) -> str:

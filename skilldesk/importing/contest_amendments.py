@@ -17,6 +17,7 @@ from skilldesk.importing.checks import (
 from skilldesk.importing.guessing import may_hold, unheaded_columns
 from skilldesk.importing.layouts.races import holds_places
 from skilldesk.importing.oddities import places_are_seats, spare_scores
+from skilldesk.importing.overall import overall_orders
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import MARGIN, Penalty, Proposal, Reading
 from skilldesk.importing.recognition import Columns
@@ -31,6 +32,7 @@ def contest_amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]
     if reading.layout.name == "entrants":
         yield from _groupings(reading, columns)
         yield from _one_field(reading, columns)
+        yield from overall_orders(reading, columns)
         yield from _finer_matches(reading, columns)
         yield from _entrant_columns(reading.proposal, columns)
         if places_are_seats(reading, columns):

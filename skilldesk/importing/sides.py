@@ -74,6 +74,7 @@ class Sides:
         if (of_teams or uncased) and sample and all("," in side and side[0] != "[" for side in sample):
             self._and = ","  # Neither a team nor a Korean or Chinese name is turned round at a comma.
         self._slashed = _slashed_names(first[:2_000], second[:2_000]) if sample else set()
+        self._slashed |= _rarely_joined(first) if sample and first is second else set()
         self._seeded = _are_seeded(sample)
         self._playing_as = bool(sample) and _change_brackets(first[:200], second[:200])
         self._without_clubs = _without_clubs({*first[:2_000], *second[:2_000]}) if sample else {}
@@ -186,6 +187,15 @@ def _slashed_names(first: Sequence[str], second: Sequence[str]) -> set[str]:
         for text in lone
         if all(halves[half] == 1 or (rare and half not in sides) for half in map(str.strip, text.split("/")))
     }
+
+
+def _rarely_joined(entrants: Sequence[str]) -> set[str]:
+    """Among many who start alone, a stroke or an ampersand is part of a name."""
+    texts = set(entrants)
+    joined = {text for text in texts if "/" in text or "&" in text}
+    if len(joined) * 30 > len(texts):
+        return set()
+    return {text for text in joined if texts.isdisjoint(map(str.strip, re.split("[/&]", text)))}
 
 
 def _joins_partners(sides: set[str], word: str, partners: set[str]) -> bool:

@@ -69,3 +69,9 @@ def test_places_under_an_unknown_heading_part_those_with_equal_times(archive, fi
     rows = [f"{place},Runner {place:02},40:{place // 2:02}" for place in range(30, 0, -1)]
     archive.import_file(file("Zorb,Name,Time", *rows))
     assert sorted(side.place for side in archive.matches()[0].sides) == list(range(1, 31))
+
+
+def test_a_rare_stroke_among_many_runners_is_part_of_a_name(archive, file):
+    rows = [f"{place},Runner {place:02}" for place in range(1, 41)]
+    archive.import_file(file("Place,Name", *rows, "41,NG/HO YIN"))
+    assert archive.matches()[0].sides[-1].players == ("NG/HO YIN",)

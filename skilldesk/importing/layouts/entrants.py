@@ -142,7 +142,7 @@ def _recognise(columns: Columns) -> bool:
     ]
     # Points beside a place are awarded for it.
     columns.give("score", [at for at in scores if "place" not in columns or headings[at].says("score")][:1])
-    times = [at for at in columns.about("low") if _are_times(columns, at)]
+    times = [at for at in columns.about("low") if are_times(columns, at)]
     columns.give("score", times if len(times) == 1 else [])
     columns.give("place", places_by_times(columns) if "score" not in columns.chosen else [])
     columns.give("winner", win_flags(columns)[:1])
@@ -166,7 +166,7 @@ def _holds_roles(columns: Columns, at: int) -> bool:
     return columns.profile.holds(at) is Holds.TEXT and all(one.isalpha() and len(one) > 5 for one in words)
 
 
-def _are_times(columns: Columns, at: int) -> bool:
+def are_times(columns: Columns, at: int) -> bool:
     """A gap to the winner, as in `+11.9`, is no time."""
     cells = [cell for cell in columns.cells(at) if not _MARK.fullmatch(fold(cell))]
     return sum(bool(_CLOCK.fullmatch(cell) or _SPELT_TIME.fullmatch(cell)) for cell in cells) > 0.9 * len(
@@ -176,7 +176,7 @@ def _are_times(columns: Columns, at: int) -> bool:
 
 def places_by_times(columns: Columns) -> list[int]:
     """A column that ranks a whole field as its times do also parts those whom the clock could not."""
-    table, times = columns.table, [at for at in columns["score"] if _are_times(columns, at)]
+    table, times = columns.table, [at for at in columns["score"] if are_times(columns, at)]
     unknown = columns.free(lambda one: one.unknown and not one.senses)[:20] if times else []
     for at in columns.profile.holding(unknown, Holds.NUMBERS):
         rows = zip(table.samples[at], table.samples[times[0]], strict=True)
@@ -305,7 +305,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
     ):
         scores = [None] * len(scores)  # They are the players' own, not their side's.
     many = any(len({teams[index] for index in group}) > 2 for group in groups)
-    timed = any(_are_times(columns, at) for at in columns["score"])
+    timed = any(are_times(columns, at) for at in columns["score"])
     ranked = many or len(columns["match"]) > 1 or (sign > 0 and "place" not in columns)
     likely = "timed-race" if timed else "ranking"
     sport = (ranking_sport(rows, likely) if ranked else judge_for(rows, []).sport).name
