@@ -90,11 +90,14 @@ def test_a_list_under_each_players_name(archive, file):
 
 def test_sides_and_their_figures_in_two_lists_above_a_list_of_heats(archive, file):
     value = [
-        {"teamsInvolved": [one, other], "results": [[1, 60 + at, 0], [2, 61, 0]]}
+        {"teamsInvolved": [one, other], "results": [[1, 60 + 2 * at, 0], [2, 61, 0]]}
         | {"detailedResults": [{"track": "Beach", "1": [1, 3]}, {"track": "Mine", "1": [2, 4]}]}
         for at, (one, other, _) in enumerate(ROWS)
     ]
     path = file(json.dumps(value), name="results.json")
     with pytest.raises(SkillDeskError) as asked:
         archive.import_file(path)
-    assert any("Bo beat Ada 61-60" in str(offer.samples) for offer in asked.value.offers)
+    archive.import_file(
+        path, **next(one for one in asked.value.offers if one.label.endswith("in “figure 2 of each”")).changes
+    )
+    assert told(archive.matches()[0]) == "Ada < Bo 60-61"
