@@ -40,6 +40,7 @@ from skilldesk.importing.trials import Trials
 _MOST_TRIALS = 32
 """For each layout, by headings and by contents, so that one false trail cannot use up all the trials."""
 _MOST_READINGS = 6
+_MOST_ALIKE = 4
 _FURTHER = 4
 _OF_TWO_SIDES = ("export", "crosstable", "swiss", "counts", "pairs")
 _SWAPPED = {"side1": "side2", "score1": "score2", "shootout1": "shootout2"}
@@ -239,7 +240,7 @@ def _question(trials: Trials, choices: Choices, rivals: Sequence[Reading]) -> In
         rivals = [one for one in rivals if one in likely + headed]
     # The least likely are shown only to make up a choice.
     rivals = [one for at, one in enumerate(rivals) if at < 3 or one.weight < rivals[0].weight + MARGIN + 2]
-    if not (offers := _offers(trials, choices, rivals)):
+    if not (offers := _offers(trials, choices, _varied(rivals))):
         return _last_resort(trials, choices)
     offers = [*offers, *log][:MOST_OFFERS]
     doubts = next(filter(None, (one.doubts for one in rivals)), ["The table can be read in several ways."])
@@ -248,15 +249,24 @@ def _question(trials: Trials, choices: Choices, rivals: Sequence[Reading]) -> In
     return Question(Doubt.WINNER if same_sides else Doubt.SIDES, doubts[0] + ask, "columns", offers)
 
 
+def _varied(rivals: Sequence[Reading]) -> list[Reading]:
+    """Many guesses about the same players' results must not crowd out those with other players."""
+    seen: Counter[object] = Counter()
+
+    def is_one_too_many(reading: Reading) -> bool:
+        seen[key := (reading.layout.name, reading.named)] += 1
+        return seen[key] > _MOST_ALIKE
+
+    return sorted(rivals, key=is_one_too_many)
+
+
 def _is_likely(reading: Reading) -> bool:
     return bool(reading.matches) and not reading.is_far_fetched and not reading.is_mostly_held_back
 
 
 def _has_true_sides(reading: Reading, trials: Trials) -> bool:
     """Whether its players stand in columns that share their names, or are ranked by places or times."""
-    named = {
-        at for name in ("side1", "side2", "winner", "loser", "player") for at in reading.fields.get(name, ())
-    }
+    named = reading.named
     ranked = any(len(one.sides) > 2 for one in reading.matches) and reading.layout.name != "orders"
     own = len(named) > 1 and any(map(trials.profile.is_constant, named))
     return ranked or own or any(len(named.intersection(pool)) > 1 for pool in trials.profile.pools)

@@ -1,9 +1,10 @@
 """One question in place of several: an answer that would raise another doubt comes with each answer to it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from skilldesk.importing.choices import MOST_OFFERS, Offer, Question
+from skilldesk.domain.words import counted
+from skilldesk.importing.choices import MOST_OFFERS, Doubt, HeldBack, Offer, Question
 from skilldesk.importing.logs import OWN
 from skilldesk.importing.table import EACH_SHEET
 
@@ -50,9 +51,21 @@ def with_follow_ups(
     return Question(question.kind, " Also: ".join(texts), question.field, offers, samples=question.samples)
 
 
+def about_odd_scores(odd: Sequence[HeldBack]) -> Question:
+    """Where something must be asked anyway, these rows need not wait for a second import."""
+    offers = [
+        Offer("Hold back the impossible scores", {}),
+        Offer("Keep the odd scores", {"accept_scores": True}),
+    ]
+    text = f"{counted(len(odd), 'score')}, as in row {odd[0].row:,}, would fit no usual rules."
+    return Question(Doubt.SPORT, text, "accept_scores", offers)
+
+
 def _repeats(question: Question, asked: list[Question]) -> bool:
     """Answers about one more unknown word would read just like those before."""
-    return any(one.text == question.text or one.field == question.field == "statuses" for one in asked)
+    return any(one.text == question.text or one.field == question.field == "statuses" for one in asked) or (
+        question.field == "accept_scores" and any(one.kind is Doubt.SPORT for one in asked)
+    )
 
 
 def _as_mine(question: Question, sheets: bool = False) -> Question:

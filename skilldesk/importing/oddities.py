@@ -84,8 +84,33 @@ def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Pena
         or ("loser" in columns and any(columns.headings[at].senses == {"loser"} for at in first))
         or ("loser" in columns and not any(columns.written) and _all_numbers(columns))
         or any(_stands_apart(columns, at, seats) for at in seats)
+        or _is_a_list_of_people(columns)
+        or _are_figures_beside_names(columns)
     ):
         yield Penalty(FAR_FETCHED, 2)
+
+
+def _is_a_list_of_people(columns: Columns) -> bool:
+    """Whether one side never plays twice, and the other, such as their club, never stands in its place."""
+    profile, (first, second) = columns.profile, columns.sides
+    if (
+        len(first) != 1
+        or len(columns.table.rows) < 12
+        or first == second
+        or profile.shares_names(first[0], second)
+    ):
+        return False
+    repeats = sorted(_repeats(columns, at) / (len(columns.cells(at)) or 1) for at in first + second)
+    return repeats[0] < 0.03 and repeats[-1] > 0.3 and not any(map(profile.is_constant, first + second))
+
+
+def _are_figures_beside_names(columns: Columns) -> bool:
+    """Whether the sides would be a few small numbers, though a column has names."""
+    profile, named = columns.profile, [at for side in columns.sides for at in side]
+    small = bool(named) and all(
+        len(cell) < 2 and cell.isdecimal() for at in named for cell in columns.cells(at)
+    )
+    return small and bool(profile.holding(columns.free(lambda one: one.is_name), Holds.TEXT))
 
 
 def spare_scores(columns: Columns) -> list[int]:
@@ -213,7 +238,14 @@ def _strangers(reading: Reading, columns: Columns) -> Iterator[Penalty]:
     if not reading.is_decisive or reading.layout.name == "counts" or _decided_by_a_label(columns):
         yield Penalty(FAR_FETCHED, MARGIN, doubt)
     else:
-        yield Penalty(STRANGERS, 2, doubt)
+        yield Penalty(STRANGERS, 1 if _are_two_squads(columns, pair) else 2, doubt)
+
+
+def _are_two_squads(columns: Columns, pair: list[int]) -> bool:
+    """Like numbers of names, each of which meets several of the others."""
+    fewer, more = sorted(len(columns.profile.names(at)) for at in pair)
+    mixed = not any(columns.profile.follows(one, [other]) for one, other in (pair, pair[::-1]))
+    return mixed and fewer > 3 and more < 2 * fewer and all(_repeats(columns, at) > more for at in pair)
 
 
 def _decided_by_a_label(columns: Columns) -> bool:

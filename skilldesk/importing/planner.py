@@ -19,7 +19,7 @@ from skilldesk.importing.changes import Changes
 from skilldesk.importing.choices import Choices, Doubt, Fault, HeldBack, Offer, Question
 from skilldesk.importing.deciding import decide, holds_results
 from skilldesk.importing.entry_lines import lines_in, read_lines
-from skilldesk.importing.follow_ups import with_follow_ups
+from skilldesk.importing.follow_ups import about_odd_scores, with_follow_ups
 from skilldesk.importing.known import Known
 from skilldesk.importing.ledger import keep_the_rest
 from skilldesk.importing.naming import file_event
@@ -95,16 +95,19 @@ def _in_one_question(
     def asked_after(changes: Mapping[str, Any]) -> Question | None:
         source = part.source.choosing(**changes)
         named = [one for one in sheets if one.name in changes.get("sheets", [one.name])]
+        odd: list[HeldBack] = []
         try:
             tables = [with_its_header(table_in(one, source.choices), source.choices) for one in named]
             # An answer about columns holds for all the sheets that are read.
             for table in tables if len({one.signature for one in tables}) == 1 else ():
                 choices = _with_remembered(Part(source), table, known)
                 layout, columns, answered = decide(table, choices, known, part.event, stage(tick, 0, 0))
-                list(layout.read(Rows(columns, answered, known, part.event, stage(tick, 0, 0), layout.exact)))
+                rows = Rows(columns, answered, known, part.event, stage(tick, 0, 0), layout.exact)
+                list(layout.read(rows))
+                odd += [one for one in rows.held_back if one.kind is Fault.IMPOSSIBLE]
         except InputError as further:
             return further if isinstance(further, Question) else None
-        return None
+        return about_odd_scores(odd) if odd else None
 
     return with_follow_ups(error, asked_after, sum(len(one.rows) for one in sheets))
 

@@ -89,6 +89,12 @@ class Reading:
         return [penalty.doubt for penalty in (*self.proposal.penalties, *self.findings) if penalty.doubt]
 
     @property
+    def named(self) -> frozenset[int]:
+        """The columns of its players' names."""
+        sides = ("side1", "side2", "player", *(("winner", "loser") if self.fields.get("loser") else ()))
+        return frozenset(at for name in sides for at in self.fields.get(name, ()))
+
+    @property
     def is_far_fetched(self) -> bool:
         return any(one.name == FAR_FETCHED for one in self.findings)
 

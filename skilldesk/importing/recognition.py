@@ -323,6 +323,9 @@ def _recognise_date(columns: Columns) -> None:
     )
     dated = columns.holding(unheaded, Kind.DATE, least=0.7)
     columns.give("date", sorted(dated, key=lambda at: not columns.headings[at].says("date"))[:1])
+    columns.give(
+        "date", columns.holding(columns.free(lambda one: one.says("clock")), Kind.DATE, least=0.7)[:1]
+    )
     columns.give("date", [at for at in unheaded[:2] if running_months(columns.table.column(at))][:1])
     columns.give("date", columns.profile.holding(unheaded if columns.year else (), Holds.DAYS)[:1])
     columns.give("date", [at for at in unheaded[:60] if _are_timestamps(columns.table.samples[at])][:1])

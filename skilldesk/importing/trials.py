@@ -77,7 +77,10 @@ class Trials:
                     return Reading(proposal, layout, columns.fields, problem=question)
                 assumed.append(changes := question.offers[0].changes)
                 choices = choices.changed(**changes)
-                columns = columns.with_fields({**columns.fields, **changes.get("columns", {})})
+                mapped = {
+                    name: list(map(self.table.find, one)) for name, one in changes.get("columns", {}).items()
+                }
+                columns = columns.with_fields(columns.fields | mapped)
                 continue
             except InputError as error:
                 return Reading(proposal, layout, columns.fields, problem=error)

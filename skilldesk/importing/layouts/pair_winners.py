@@ -12,6 +12,7 @@ from skilldesk.domain.words import listed
 from skilldesk.importing.cells import Kind, is_blank, kind_of
 from skilldesk.importing.choices import Doubt, Offer, Question, either
 from skilldesk.importing.glossary import OUTCOME_WORDS, VERBS
+from skilldesk.importing.layouts.lists import names_in
 from skilldesk.importing.layouts.outcome_columns import (
     abbreviates,
     beside_score,
@@ -77,6 +78,10 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
             return (*told(parts[0], *sides)[:2], parts[1])
         if (side_won := _by_sentence(said, *map(folded, sides))) is not None:
             return side_won, text, ""
+        if sorted(map(fold, names_in(text))) == sorted(map(folded, sides)) or (
+            initials and sorted(said) == sorted(folded(side)[:1] for side in sides)
+        ):
+            return DRAW, text, ""  # Both are named.
         # A surname, or the partners in another order.
         within = [set(_WORD.findall(said)) <= set(_WORD.findall(folded(side))) for side in sides]
         if within.count(True) == 1:
