@@ -48,6 +48,7 @@ def amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     elif reading.layout.name == "pairs":
         yield from _winners(reading, columns)
         yield from _agreeing_scores(reading, columns)
+        yield from _scores_after_sides(reading, columns)
         yield from _further_scores(reading, columns)
         yield from _flags(reading, columns)
         yield from _other_results(reading, columns)
@@ -184,6 +185,17 @@ def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:
 
 def _is_sided(columns: Columns, at: int) -> bool:
     return bool(columns.headings[at].numbers) or columns.headings[at].side in ("home", "first", "second")
+
+
+def _scores_after_sides(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """A number after the winner and one after the loser, of which only one is headed as a score."""
+    if "loser" not in columns or any(name in columns for name in ("score1", "result", "margin")):
+        return
+    after = [side[-1] + 1 for side in columns.sides]
+    free = columns.profile.holding(set(after).intersection(columns.free()), Holds.NUMBERS)
+    if len(free) == 2 and any(columns.headings[at].score_rank is not None for at in free):
+        doubt = Penalty("guess", 1, f"{columns.titles(after)} may hold the scores.")
+        yield reading.proposal.amended(doubt, {"score1": after[:1], "score2": after[1:]})
 
 
 def _agreeing_scores(reading: Reading, columns: Columns) -> Iterator[Proposal]:

@@ -15,7 +15,7 @@ from skilldesk.importing.checks import (
     spare_names,
 )
 from skilldesk.importing.guessing import may_hold, unheaded_columns
-from skilldesk.importing.layouts.races import holds_places
+from skilldesk.importing.layouts.races import heads_a_race, holds_places, holds_race_points
 from skilldesk.importing.oddities import places_are_seats, spare_scores
 from skilldesk.importing.overall import overall_orders
 from skilldesk.importing.profile import Holds
@@ -34,6 +34,7 @@ def contest_amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]
         yield from _one_field(reading, columns)
         yield from overall_orders(reading, columns)
         yield from _finer_matches(reading, columns)
+        yield from _second_race(reading, columns)
         yield from _entrant_columns(reading.proposal, columns)
         if places_are_seats(reading, columns):
             yield reading.proposal.amended(
@@ -41,10 +42,13 @@ def contest_amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]
             )
     elif reading.layout.name in ("orders", "races", "funds"):
         yield from _one_more(reading, columns)
+    if reading.layout.name == "races":
+        yield from _crew(reading, columns)
     if reading.layout.name in ("orders", "lists"):
         yield from _teams(reading)
         yield from _without_figures(reading, columns)
         yield from _like_columns(reading, columns)
+        yield from _without_sum(reading, columns)
 
 
 def _teams(reading: Reading) -> Iterator[Proposal]:
@@ -63,6 +67,34 @@ def _without_figures(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     if "player" not in columns and whole and len(rest) > len(whole) and not min(rest) < whole[0] < max(rest):
         doubt = Penalty("figures", 1, f"{columns.titles(whole)} may not be a player.")
         yield reading.proposal.amended(doubt, {"score": rest, "player": []})
+
+
+def _without_sum(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    if "player" in columns or len(columns["score"]) < 3:
+        return
+    *rest, last = columns["score"]
+    rows = [[read_score(row[at]) or 0 for at in columns["score"]] for row in columns.table.rows[:40]]
+    if any(map(any, rows)) and all(abs(sum(row[:-1]) - row[-1]) < 1e-6 for row in rows):
+        doubt = may_hold(columns, last, "the sum of the others", -0.5)
+        yield reading.proposal.amended(doubt, {"score": rest, "player": []})
+
+
+def _second_race(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """One column is headed as a race is, and its neighbour holds the like."""
+    free = [at for at in columns.free()[:40] if holds_race_points(columns, at)]
+    for pair in pairwise(free):
+        if pair[0] + 1 == pair[1] and sum(heads_a_race(columns.written[at]) for at in pair) == 1:
+            doubt = Penalty("guess", 2, f"{columns.titles(pair)} may hold a race each.")
+            yield replace(reading.proposal, layout="races").amended(doubt, {"score": pair})
+
+
+def _crew(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """Names that follow a helm's, each seen once."""
+    helm, *crew = columns["player"]
+    if not crew and fold(columns.written[helm]).startswith("helm"):
+        after = columns.profile.holding({helm + 1}.intersection(columns.free()), Holds.TEXT)
+        for at in (at for at in after if len(set(columns.cells(at))) == len(columns.cells(at)) > 1):
+            yield reading.proposal.amended(may_hold(columns, at, "the crew"), {"player": [helm, at]})
 
 
 def _like_columns(reading: Reading, columns: Columns) -> Iterator[Proposal]:
@@ -235,13 +267,11 @@ def _one_more(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     elif reading.layout.name == "races":
         longest = max(len(cell) for at in scores for cell in columns.cells(at)) + len("()")
         placed = all(holds_places(columns, at) for at in scores)
-        for at in unheaded_columns(columns, Holds.NUMBERS):
+        numbers = unheaded_columns(columns, Holds.NUMBERS)
+        for at in columns.free(lambda one: one.unknown and one.topics <= {"round", "match"}):
             near = min(scores) - 1 <= at <= max(scores) + 1
-            if (
-                near
-                and (not placed or holds_places(columns, at))
-                and median(map(len, columns.cells(at))) <= longest
-            ):
+            short = at in numbers and median(map(len, columns.cells(at))) <= longest
+            if near and (holds_race_points(columns, at) or (short and not placed)):
                 yield proposal.amended(
                     may_hold(columns, at, "another race"), {"score": sorted([*scores, at])}
                 )

@@ -51,6 +51,12 @@ def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Pena
         and all(end.place == 1 for one in played for end in one)
     ):
         yield Penalty(FAR_FETCHED, MARGIN + 2, "Every match would be a draw.")
+    if (
+        "side1" in columns
+        and any(columns.profile.names(at) == {"x"} for at in columns["winner"])
+        and all(end.place == 1 for one in played for end in one)
+    ):
+        yield Penalty(FAR_FETCHED, MARGIN, f"A cross in {columns.titles(columns['winner'])} may mark a win.")
     if _in_twos(columns):
         yield Penalty(FAR_FETCHED, MARGIN + 2, "Each match may have a row for each side.")
     if len(columns["loser"]) == 1 and _one_against_many(reading):

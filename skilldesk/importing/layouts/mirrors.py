@@ -50,6 +50,8 @@ def _once_per_id(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
     numbered = columns.free(lambda one: one.senses - {"id"} == {"match"} and not one.unknown)
     used = itemgetter(*(at for found in columns.fields.values() for at in found))
     top = list(map(used, rows.table.rows[:20]))
+    # In doubles, each of the four players tells it in another order.
+    top = list(map(frozenset, top)) if len(columns.sides[0]) > 1 else top
     # Where rows repeat one another, a column under any heading may be the id.
     guessed = columns.free(lambda one: one.unknown)[:20] if len(set(top)) <= len(top) / 2 else []
     ids = [at for at in numbered + guessed if 1 < len(set(cells := rows.table.column(at))) <= len(cells) / 2]

@@ -103,6 +103,11 @@ def _opposed(columns: Columns, named: list[int]) -> tuple[list[int], list[int]]:
         return seats[:2], seats[2:]
     if list(numbers.values()) == [1, 2, 1, 2] and not any(headings[at].says("team") for at in numbers):
         last = [headings[at].numbers[1:] for at in numbers]
+        # `Score 1` and `Score 2` show that the figure in `Player 1A` is the side's.
+        if all(columns.written[at][-1].isalpha() for at in numbers) and any(
+            headings[at].says("score") and columns.written[at][-1].isdigit() for at in columns.free()
+        ):
+            last = [(1,), (2,)]
         if last == [(1,), (1,), (2,), (2,)] or len({headings[at].senses for at in numbers}) == 1 == len(
             set(last)
         ):

@@ -30,7 +30,7 @@ from skilldesk.importing.layouts.layout import Layout
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
-from skilldesk.sports.scores import places_by
+from skilldesk.sports.scores import places_by, read_score
 
 _RACE = re.compile(r"(?:race|heat|game|match|week|event|rennen|wettfahrt|course) ?\d+", re.IGNORECASE)
 _ROUND = re.compile(r"(?:r|rd|round) ?\d+", re.IGNORECASE)
@@ -50,7 +50,7 @@ def _recognise(columns: Columns) -> bool:
     if len(players) not in (1, 2) or sum(bool(columns.headings[at].numbers) for at in players) > 1:
         return False
     numbers = [at for at in columns.free() if share(map(_points, columns.cells(at)), Kind.NUMBER) >= 0.3]
-    races = [at for at in numbers if _RACE.fullmatch(header[at]) or kind_of(header[at]) is Kind.DATE]
+    races = [at for at in numbers if heads_a_race(header[at])]
     # Rounds may hold strokes, which only count together.
     rounds = [
         at
@@ -65,6 +65,16 @@ def _recognise(columns: Columns) -> bool:
     if len(columns["score"]) > 1:
         columns.give("match", _fleets(columns)[:1])
     return len(columns["score"]) > 1
+
+
+def heads_a_race(title: str) -> bool:
+    return bool(_RACE.fullmatch(title)) or kind_of(title) is Kind.DATE
+
+
+def holds_race_points(columns: Columns, at: int) -> bool:
+    """Places, perhaps discarded or with a mark."""
+    points = [read_score(_points(cell)) for cell in columns.cells(at)]
+    return 1 in points and all(one and 1 <= one <= 1.5 * len(columns.table.rows) + 1 for one in points)
 
 
 def _fleets(columns: Columns) -> list[int]:
