@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Protocol
 
 from skilldesk.domain.dates import show_date, years_from_the_rest
@@ -46,6 +46,17 @@ class EventRecords(Protocol):
     def round_appearances(
         self, event_id: int, round_name: str, player_ids: Iterable[int]
     ) -> list[tuple[int, int]]: ...
+
+
+class RecalledRecords:
+    """Reads each fact of an event once, so that a preview need not ask the archive at every key."""
+
+    def __init__(self, records: EventRecords) -> None:
+        self.squads, self.stages = cache(records.squads), cache(records.stages)
+        self.latest_matches, self.match = cache(records.latest_matches), cache(records.match)
+        self.has_fixtures, self.meetings = cache(records.has_fixtures), cache(records.meetings)
+        self.fixtures_between = cache(records.fixtures_between)
+        self.round_appearances = records.round_appearances
 
 
 class Checks:

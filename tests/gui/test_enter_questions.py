@@ -8,6 +8,7 @@ from PySide6.QtCore import QLocale, QPoint, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPushButton
 
+import skilldesk
 from skilldesk import Event
 from tests.gui.driver import press, settle, type_text
 from tests.gui.entering import CLUB, enter, front, line_ups, open_event, paste, said
@@ -391,3 +392,12 @@ def test_a_line_left_at_a_question_is_previewed_when_the_archive_opens_again(pag
     settle(window)
     editor = window.show_page("Enter").editor
     assert editor.held and said(editor) == "Zed beat Sam Ito, 3-0 | New player: Zed."
+
+
+def test_enter_sees_a_match_that_another_program_added_while_the_line_was_typed(page, window, archive):
+    settle(window)
+    type_text("sam beat john 10-4")
+    with skilldesk.open(archive.path) as other:
+        other.add("Sam Ito beat John Orr 10-4", event="Club night", date=page.setting().date)
+    press("Return")
+    assert "repeats the last match" in said(page.editor) and archive.match_count() == 1

@@ -10,7 +10,6 @@ from skilldesk.domain.dates import parse_time
 from skilldesk.domain.errors import InputError, SkillDeskError
 from skilldesk.domain.records import Match
 from skilldesk.domain.results import Status
-from skilldesk.entry.checks import Checks
 from skilldesk.entry.drafts import Heading
 from skilldesk.entry.review import Review
 from skilldesk.entry.revising import Revision
@@ -53,9 +52,10 @@ class MatchDialog(QDialog):
         self.when.show_when(match.round or "", match.date)
         context = Context(
             lambda: self.when.setting(event),
-            lambda event_id: Checks(archive, event_id, editing=match.id),
+            archive,
             lambda: regulars,
             self._needs_reading,
+            editing=match.id,
         )
         self.time = Field("Time", "None")
         self.time.setText(match.time or "")

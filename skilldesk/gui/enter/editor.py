@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from skilldesk.domain.errors import InputError, SkillDeskError
 from skilldesk.domain.words import listed
-from skilldesk.entry.checks import Checks
+from skilldesk.entry.checks import Checks, EventRecords, RecalledRecords
 from skilldesk.entry.drafts import Draft, Heading, Span
 from skilldesk.entry.line import heading_parts, read_heading, read_line
 from skilldesk.entry.questions import Kind, Question
@@ -38,7 +38,7 @@ class Context:
 
     setting: Callable[[], Setting]
     """Raises `InputError` while the date is unreadable."""
-    checks: Callable[[int], Checks]
+    records: EventRecords
     regulars: Callable[[], NameIndex]
     may_submit: Callable[[], bool] = lambda: True
     """Asked at Enter."""
@@ -47,6 +47,8 @@ class Context:
     aimed: Callable[[str], tuple[Draft, str] | None] = lambda _text: None
     """The draft and the round of a line that is only the score of a drawn match."""
     prompt: Callable[[], str] = lambda: PROMPT
+    editing: int | None = None
+    """The match that the draft replaces."""
 
 
 class DraftEditor(QWidget):
@@ -62,6 +64,7 @@ class DraftEditor(QWidget):
     def __init__(self, roster: Roster, context: Context) -> None:
         super().__init__()
         self._roster, self._context = roster, context
+        self._records = RecalledRecords(context.records)
         self._draft: Draft | None = None
         """The draft, unless the line is its newest view."""
         self._confirmed = False
@@ -122,6 +125,7 @@ class DraftEditor(QWidget):
         self._take(draft)
 
     def clear(self, saying: str) -> None:
+        self._forget_records()
         self._start_again(undoably=False)
         self._say(saying, "good")
 
@@ -169,6 +173,7 @@ class DraftEditor(QWidget):
 
     def _go_on(self, *, confirmed: bool, save: bool) -> None:
         self._release()
+        self._forget_records()  # Another program may have written, and not have been noticed yet.
         self._confirmed |= confirmed
         try:
             if not self._roster.ready and not self._is_settled():
@@ -223,6 +228,7 @@ class DraftEditor(QWidget):
 
     def catch_up(self, news: str = "") -> None:
         """The archive has changed. Preview the draft again, unless the user is answering a question."""
+        self._forget_records()
         if not self.line.text():
             if news:
                 self._say(f"{news} · done", "muted")
@@ -252,22 +258,28 @@ class DraftEditor(QWidget):
             return self._read_heading()
         setting, names = self._context.setting(), self.names()
         if self._draft:
-            return self._context.checks(setting.event.id)(review(self._draft, setting, names))
+            return self._checked(review(self._draft, setting, names), setting)
         if aimed := self._context.aimed(self.line.text()):
             reviewed = review(aimed[0], replace(setting, round=aimed[1]), names)
-            return self._context.checks(setting.event.id)(reviewed)
+            return self._checked(reviewed, setting)
         draft = read_line(
             self.line.text(), setting.sport, setting.event.rules, names, calendar=setting.calendar
         )
         if isinstance(draft, Heading):
             return draft
         try:
-            reviewed = self._context.checks(setting.event.id)(review(draft, setting, names))
+            reviewed = self._checked(review(draft, setting, names), setting)
         except InputError:
             self.form.show_draft(draft)
             raise
         self.form.show_draft(reviewed.spelt_out)
         return reviewed
+
+    def _checked(self, reviewed: Review, setting: Setting) -> Review:
+        return Checks(self._records, setting.event.id, editing=self._context.editing)(reviewed)
+
+    def _forget_records(self) -> None:
+        self._records = RecalledRecords(self._context.records)
 
     def _read_heading(self) -> Heading | None:
         """It must be readable while the date field is not, since it may be the cure."""

@@ -266,6 +266,7 @@ class MatchForm(QFrame):
         for one in shown:
             one.align(min(columns, _PER_ROW))
         lines, gap = sum(-(-one.offered // _PER_ROW) for one in shown), shown[0].fields[0].strip_height
-        self._sides.setSpacing(gap)
-        self._layout.setSpacing(gap)
+        for layout in (self._sides, self._layout):
+            if layout.spacing() != gap:  # Even the same spacing would lay the form out again.
+                layout.setSpacing(gap)
         self._scroll.setFixedHeight(min(lines, _MOST_LINES) * (self.result.sizeHint().height() + gap) - gap)

@@ -15,7 +15,6 @@ from skilldesk.domain.progress import Tick, no_tick
 from skilldesk.domain.records import Change, Event, Match, Round, Selection
 from skilldesk.domain.results import Rules
 from skilldesk.entry.blocks import likely_sport
-from skilldesk.entry.checks import Checks
 from skilldesk.entry.drafts import Draft, Heading
 from skilldesk.entry.line import heading_parts
 from skilldesk.entry.review import Review, Setting
@@ -80,8 +79,9 @@ class EnterPage(Page):
         self.events = choice_box("Event", 8)
         self.events.setPlaceholderText("No event yet")
         self.when = WhenFields()
-        checks, players = partial(Checks, self.archive), self._event_players
-        context = Context(self.setting, checks, players, self._has_event, True, self._aimed, self._prompt)
+        context = Context(
+            self.setting, self.archive, self._event_players, self._has_event, True, self._aimed, self._prompt
+        )
         self.editor = DraftEditor(self._roster, context)
         self.editor.reading.connect(self.workspace.jobs.give_way)
         self.recent, self.guide, self._below = RecentMatches(self.workspace), Guide(), QStackedWidget()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, true, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, true, update
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import checked_name, fold
@@ -13,12 +13,15 @@ from skilldesk.store.models import EntrantRow, EntryRow, MatchRow, PlayerRow, St
 from skilldesk.store.queries.bulk import among, insert_rows, next_id
 from skilldesk.store.queries.events import ensure_parts, rules_from, stored_rules
 
+_STAGES = select(StageRow.__table__).order_by(StageRow.position, StageRow.id)
+_STAGES_OF_EVENT = _STAGES.where(StageRow.event_id == bindparam("event"))
+
 
 def read_stages(connection: Connection, event_id: int | None = None) -> dict[int, list[Stage]]:
     """In order, by event. Only one event's if it is given."""
-    query = select(StageRow.__table__).where(_of_event(StageRow, event_id))
+    query = _STAGES if event_id is None else _STAGES_OF_EVENT
     stages: defaultdict[int, list[Stage]] = defaultdict(list)
-    for row in connection.execute(query.order_by(StageRow.position, StageRow.id)):
+    for row in connection.execute(query, {"event": event_id}):
         kind = StageKind(row.kind) if row.kind else None
         stages[row.event_id].append(Stage(row.name, kind, rules_from(row.rules), row.plan))
     return dict(stages)
@@ -45,7 +48,7 @@ def save_stages(connection: Connection, event_id: int, stages: Sequence[Stage]) 
 
 def read_entries(connection: Connection, event_id: int | None = None) -> dict[int, list[Entry]]:
     """In the order entered, by event. Only one event's if it is given."""
-    wanted = _of_event(EntryRow, event_id)
+    wanted = true() if event_id is None else EntryRow.event_id == event_id
     members: defaultdict[int, tuple[int, ...]] = defaultdict(tuple)
     entrants = select(EntrantRow.entry_id, EntrantRow.player_id).join(EntryRow).where(wanted)
     for entry_id, player_id in connection.execute(entrants.order_by(EntrantRow.entry_id, EntrantRow.slot)):
@@ -105,7 +108,3 @@ def _require_distinct(connection: Connection, entries: Sequence[Entry]) -> None:
             name = entry.team or " / ".join(names[player_id] for player_id in entry.player_ids)
             raise InputError(f"{name} is entered twice.", field="entries")
         seen.add(who)
-
-
-def _of_event(model: type[StageRow | EntryRow], event_id: int | None) -> ColumnElement[bool]:
-    return true() if event_id is None else model.event_id == event_id
