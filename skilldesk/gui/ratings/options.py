@@ -41,7 +41,7 @@ class RatingOptions(QFrame):
             captioned("&Moves since", self.moved_since, "Count places gained since a date."),
             captioned("Ac&tive since", self.active_since, "Rank all who played since a date. Hide the rest."),
         )
-        least = captioned("&Least matches", self.min_games, "Rank all with this many. Hide the rest.")
+        least = captioned("Matches, at &least", self.min_games, "Rank all with this many. Hide the rest.")
         layout = column(
             row(self.form, self.weights), row(*self._by_date, least, None, self.own_figure, self.likely_rank)
         )

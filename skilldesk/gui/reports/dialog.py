@@ -112,7 +112,7 @@ class ReportDialog(QDialog):
             ("E&vent", self.of_event, _OF_ANY_EVENT if len(events) > 1 else ("",)),
             ("&Engine", self.engine, ("leaderboard", "player")),
             ("&Moves since", self.moved_since, ("leaderboard",)),
-            ("&Least matches", self.min_games, ("leaderboard",)),
+            ("Matches, at &least", self.min_games, ("leaderboard",)),
         ):
             self._form.addRow(caption, named(field, caption.replace("&", "")))
             self._asked_by[field] = kinds or tuple(KINDS)
