@@ -123,7 +123,7 @@ def parse_typed_date(
             )
         month_first = second > 12 or (order == "mdy" and first <= 12)
         return _with_year(text, *((first, second) if month_first else (second, first)), near, today)
-    if (found := _YEARLESS_WORDS.fullmatch(said)) and (not found["weekday"] or _weekday(found["weekday"])):
+    if (found := _YEARLESS_WORDS.fullmatch(said)) and (not found["weekday"] or weekday_number(found["weekday"])):
         month = month_number(found["month"] or found["month_first"])
         if month and (day := int(found["day"] or found["day_last"])) <= 31:
             return _with_year(text, month, day, near, today)
@@ -225,7 +225,7 @@ def day_first_parts(text: str) -> tuple[int, int, int] | None:
     return _full_year(int(found[3])), month, int(found[1] or 0)
 
 
-def _weekday(word: str) -> int | None:
+def weekday_number(word: str) -> int | None:
     """Monday is 1."""
     return next((number for number, name in enumerate(_WEEKDAYS, 1) if name.startswith(word)), None)
 
@@ -234,7 +234,7 @@ def _days_from_today(said: str, today: datetime.date) -> int | None:
     """`monday` is the latest Monday, which may be today; `last monday` is never today."""
     if found := _AGO.fullmatch(said):
         return -int(found[1]) * (7 if found[2] == "week" else 1)
-    if (found := _NAMED_DAY.fullmatch(said)) and (weekday := _weekday(found[2])):
+    if (found := _NAMED_DAY.fullmatch(said)) and (weekday := weekday_number(found[2])):
         back = (today.isoweekday() - weekday) % 7
         return 7 - back if found[1] == "next" else -(back or 7) if found[1] else -back
     return _DAYS_FROM_TODAY.get(said)

@@ -40,6 +40,10 @@ _PLAYERS = re.compile(r"jugadores|jogadores|joueurs|giocatori|spieler|spelers|sp
 _SIDES = re.compile(r"(team|side|player)(?:s|_?names)(?:_?(?:involved|playing|list))?$", re.I)
 _SHORT_KEYS = {"p": "penalties", "et": "extra time"}
 _SCORE = re.compile(r"\d{1,3} ?[-–] ?\d{1,3}|\d{1,3} ?: ?\d")
+_OF_THE_FILE = re.compile(
+    r"updat|generat|export|creat|modif|scrap|fetch|retriev|sav|publi|stamp|last|version|actualiz|as.?of", re.I
+)
+"""Such a date tells when the file was made."""
 _SPACE = re.compile(r"\s*")
 
 
@@ -67,6 +71,9 @@ def read_records(text: str, tick: Tick) -> list[Sheet]:
     if not tables and not grids:
         raise InputError("This JSON is not an export of SkillDesk, and has no list of records.")
     with_names(tables, {(key,): one for key, one in top.items() if isinstance(one, dict)})
+    for rows in tables.values() if (dated := _date_at(top)) else ():
+        if not any(DATE.match(cell) or title in dated for one in rows[:50] for title, cell in one.items()):
+            rows[:] = [dated | cells for cells in rows]
     several = len(tables) + len(grids) > 1
     return [
         *(_sheet((" ".join(path) or "records") * several, rows) for path, rows in tables.items()),
@@ -199,6 +206,14 @@ def _of_all(holder: Record, path: tuple[str, ...]) -> Cells:
 def _scores_all(game: Record, count: int) -> bool:
     lists = [one for one in game.values() if isinstance(one, list)]
     return len(lists) == 1 and len(lists[0]) == count and not re.search(r"[^\W\d]", _text(lists[0]))
+
+
+def _date_at(top: Record) -> Cells:
+    """The first date that the top of a file gives, under any key, for records that have none."""
+    inner = [(key, one) for key, one in top.items() if isinstance(one, dict) and not _records_in(one)][:20]
+    fields = [*top.items(), *((f"{key} {name}", text) for key, one in inner for name, text in one.items())]
+    dates = ((key, text) for key, text in fields if isinstance(text, str) and DATE.match(text))
+    return next(({key: _text(text)} for key, text in dates if not _OF_THE_FILE.search(key)), {})
 
 
 def _holders(records: list[Record]) -> list[str]:

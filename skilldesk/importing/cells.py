@@ -38,6 +38,7 @@ _SCORE = re.compile(
     r"|[0-7]{2}(?:\(\d+\))? [0-7]{2}\b|-?\d+(?:, ?-?\d+){2})",
     re.IGNORECASE,
 )
+_DAY_AND_TIME = re.compile(r"\d\d?[/.]\d\d?\.? [0-2]?\d:[0-5]\d\b")
 _DAY_NAME = re.compile(r"(?<=[\d日일]) ?[(（][^\W\d]{1,3}[)）](?= \d\d?:|$)")
 _CTIME = re.compile(r"^\w{3} (\w{3}) +(\d\d?) (\d\d:\d\d:\d\d) (?:[-+\w]{3,5} )?(\d{4})$")
 _EASTERN_DATE = re.compile(r"^(\d{4}) ?[年년.] ?(\d\d?) ?[月월.] ?(\d\d?)(?: ?[日일]|\.?(?= |$))")
@@ -102,7 +103,7 @@ def kind_of(text: str) -> Kind:
         any(map(str.isdigit, text[-8:])) and day_first_parts(text)
     ):
         return Kind.DATE
-    if _SCORE.match(text):
+    if _SCORE.match(text) and not _DAY_AND_TIME.match(text):
         return Kind.SCORE
     return Kind.NUMBER if _NUMBER.fullmatch(text) else Kind.TEXT
 

@@ -15,6 +15,7 @@ from skilldesk.domain.dates import (
     parse_date,
     parse_date_cell,
     parse_time,
+    weekday_number,
 )
 from skilldesk.domain.errors import InputError
 from skilldesk.importing.cells import is_blank, without_day_name
@@ -29,16 +30,38 @@ _UNFIXED = ("TBA", "TBC", "TBD", "UNKNOWN")
 _YEARLESS = re.compile(r"([0-3]?\d)[-/.]([0-3]?\d)\.?")
 _SHORT_MONTH = re.compile(r"([^\W\d]{3,})\.?[- ]'?(\d\d)")
 _WITH_TIME = re.compile(
-    r"(.*\d\.?)(?:,? (?:at |- )?|T)(\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?)(?![\d:]).*"
+    r"(.*\d\.?|.*\b\d\d?\w{0,2}\.? (?:de |of )?[^\W\d]{3,10}?\.?)(?:,? (?:at |- )?|T)(\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?)(?![\d:]).*"
     r"|(\d+[-/.]\d+[-/.]\d+)[ _T]([0-2]\d[-.h]?[0-5]\d)(?:[-.]?[0-5]\d)?",
     re.IGNORECASE,
 )
+_WEEKDAY = re.compile(r"^[^\W\d]{2,10}\.?,? | \(?[^\W\d]{2,10}\.?\)?$")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
 def without_time(text: str) -> str:
+    """A date that has no year loses its weekday too, in whatever language."""
     text = without_day_name(text)
-    found = _WITH_TIME.fullmatch(text) if len(text) < 60 else None
-    return found[1] or found[3] if found else text
+    if found := _WITH_TIME.fullmatch(text) if len(text) < 60 else None:
+        text = found[1] or found[3]
+    return bare if (bare := _WEEKDAY.sub("", text, count=1)) != text and lacks_year(bare) else text
+
+
+def is_day(text: str) -> bool:
+    """Whether it can only be a date without a year. `5/10` needs a time beside it, or it may be a score."""
+    return is_yearless(bare := without_time(text)) or (":" in text and lacks_year(bare))
+
+
+def likely_years(first: str, order: DateOrder | None, titles: Iterable[str]) -> list[int]:
+    """For the first date: the years in the titles and the latest two, or those that its weekday allows."""
+    now = datetime.date.today().year
+    named = [int(year) for title in titles for year in _YEAR.findall(title)]
+    fitting = [
+        year
+        for year in (*named, *range(now, now - 18, -1))
+        for day in _days(with_years([without_time(first)], year, order), order)
+        if weekday_number(first[:3].lower()) == day.isoweekday()
+    ]
+    return list(dict.fromkeys(fitting or [*named[:2], now, now - 1]))[:4]
 
 
 def time_in(text: str) -> str:

@@ -6,10 +6,10 @@ from enum import Enum, auto
 from functools import cache, cached_property, lru_cache
 from itertools import combinations
 
-from skilldesk.domain.dates import is_yearless
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
 from skilldesk.importing.cells import NO, YES, Kind, is_blank, share
+from skilldesk.importing.dating import is_day
 from skilldesk.importing.glossary import OUTCOME_WORDS, VERBS
 from skilldesk.importing.table import FileTable
 from skilldesk.sports import DRAW, SPORTS, is_result, read_result
@@ -87,7 +87,7 @@ class Profile:
             return Holds.OUTCOMES
         if len(distinct) < 12 and any(map(OVERTIME.fullmatch, distinct)):
             return Holds.OVERTIME
-        if _most(cells, is_yearless):
+        if _most(cells, is_day):
             return Holds.DAYS
         # A walkover may stand among words for played, but two letters among many are someone's initials.
         statuses = [word for word in distinct if status_named(word) and word != "bye"]

@@ -1,6 +1,5 @@
 """What every layout reads with: whole columns, each distinct text parsed once, and rows held back."""
 
-import datetime
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -25,6 +24,7 @@ from skilldesk.importing.dating import (
     date_order,
     evident_order,
     lacks_year,
+    likely_years,
     running_months,
     with_marks,
     with_years,
@@ -198,12 +198,15 @@ class Rows:
     def _require_years(self, distinct: list[str]) -> None:
         """The order of day and month, if that is in doubt too, is asked for in the same breath."""
         try:
-            self.order_of(distinct)
+            known = self.order_of(distinct)
             order: list[str | Option] = []
         except Question:
-            order = [" with ", Option("dates", "dmy|mdy")]
-        this_year = datetime.date.today().year
-        years = [Offer(f"The first date is in {year}", {"year": year}) for year in (this_year, this_year - 1)]
+            known, order = None, [" with ", Option("dates", "dmy|mdy")]
+        sheet = self.table.sheet
+        above = (" ".join(row) for row in sheet.rows[: max(self.table.header_row - 1, 0)][:3])
+        titles = [self.name, sheet.name, *(self.cells(name)[0] for name in ("season", "event")), *above]
+        likely = likely_years(next(filter(None, self.cells("date"))), known, titles)
+        years = [Offer(f"The first date is in {year}", {"year": year}) for year in likely]
         raise Question(
             Doubt.DATES,
             f"The dates in {self.columns.titles(self.columns['date'])} have no year. Which is it?",

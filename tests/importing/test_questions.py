@@ -1,5 +1,6 @@
 """Questions and held-back reasons are data, which each interface words for itself."""
 
+import datetime
 import re
 from dataclasses import fields
 
@@ -107,3 +108,13 @@ def test_one_answer_settles_a_doubt_and_those_that_follow_from_it(archive, file)
         archive.import_file(path)
     assert archive.import_file(path, **asked.value.offers[0].changes).added == 4
     assert asked.value.offers[0].changes.keys() == {"unscored", "fill_down", "dates"}
+
+
+def test_the_years_on_offer_fit_the_weekday_and_begin_with_the_one_in_the_name(archive, tmp_path):
+    path = tmp_path / "league 1999-2000.csv"
+    path.write_text("Date,Winner,Loser\nSat 18 March 14:20,Ann,Bob\nSun 19 March,Bob,Cy\n", "utf-8")
+    with pytest.raises(Question, match="have no year") as raised:
+        archive.import_file(path)
+    years = [offer.changes["year"] for offer in raised.value.offers[1:]]
+    assert years[0] == 2000
+    assert {datetime.date(year, 3, 18).isoweekday() for year in years} == {6}
