@@ -123,7 +123,9 @@ def parse_typed_date(
             )
         month_first = second > 12 or (order == "mdy" and first <= 12)
         return _with_year(text, *((first, second) if month_first else (second, first)), near, today)
-    if (found := _YEARLESS_WORDS.fullmatch(said)) and (not found["weekday"] or weekday_number(found["weekday"])):
+    if (found := _YEARLESS_WORDS.fullmatch(said)) and (
+        not found["weekday"] or weekday_number(found["weekday"])
+    ):
         month = month_number(found["month"] or found["month_first"])
         if month and (day := int(found["day"] or found["day_last"])) <= 31:
             return _with_year(text, month, day, near, today)

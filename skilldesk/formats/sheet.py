@@ -39,6 +39,8 @@ class Sheet:
     """Why a row, by its index, cannot be trusted."""
     catalogue: Catalogue | None = None
     hidden: bool = False
+    doubt: str = ""
+    """Why the user must see what was made of it before it is imported."""
     complete: bool = False
     """Whether it is a complete copy, whose rows only show the catalogue's matches."""
 

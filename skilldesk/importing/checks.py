@@ -35,6 +35,8 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
         yield Penalty(HELD_BACK, _ALL_HELD_BACK * (len(reading.held_back) / read if read else 1))
     if columns.is_settled:
         return
+    if columns.table.sheet.doubt:
+        yield Penalty("loose", 0, columns.table.sheet.doubt)
     if reading.is_mostly_held_back and not reading.outcomes:
         doubt = f"No row can be read. {next(iter(reading.held_back.values()))}"
         yield Penalty("nothing read", 3, doubt)

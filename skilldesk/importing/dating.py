@@ -27,6 +27,8 @@ _RUN_TOGETHER = re.compile(r"(\d\d)(\d\d)((?:19|20)?\d\d)")
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
 _FEWEST_IN_A_RUN = 3
 _UNFIXED = ("TBA", "TBC", "TBD", "UNKNOWN")
+_NEVER = ("0000-00-00", "0001-01-01", "1899-12-30", "1899-12-31", "1900-01-00", "30/12/1899", "00/01/1900")
+"""What spreadsheets and databases show for an empty date."""
 _YEARLESS = re.compile(r"([0-3]?\d)[-/.]([0-3]?\d)\.?")
 _SHORT_MONTH = re.compile(r"([^\W\d]{3,})\.?[- ]'?(\d\d)")
 _WITH_TIME = re.compile(
@@ -35,15 +37,47 @@ _WITH_TIME = re.compile(
     re.IGNORECASE,
 )
 _WEEKDAY = re.compile(r"^[^\W\d]{2,10}\.?,? | \(?[^\W\d]{2,10}\.?\)?$")
+_DAY = r"[0-3]?\d(?:st|nd|rd|th|er|\.)?"
+_IN_WORDS = rf"{_DAY} (?:de |of )?[^\W\d]{{3,12}}\.?|[^\W\d]{{3,9}}\.?[ /]{_DAY}"
+_WHOLE_DATES = (
+    re.compile(r"(?<![\d.])(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.]) ?\d\d?\2 ?(?:19|20)?\d\d)(?!\d)"),
+    re.compile(rf"\b(?:{_IN_WORDS}),? (?:de )?(?:19|20)\d\d\b"),
+)
+_LEADING_DAY = re.compile(
+    rf"\W*(?:[^\W\d]{{2,9}}\.?,? )??(\d\d?\.\d\d?\.|\d\d?/\d\d?|{_IN_WORDS})(?![\w-]|:\d)"
+)
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
 def without_time(text: str) -> str:
     """A date that has no year loses its weekday too, in whatever language."""
+    if text.startswith(("1970-01-01 00:00", "1970-01-01T00:00")):
+        return ""  # The start of a computer's clock.
     text = without_day_name(text)
     if found := _WITH_TIME.fullmatch(text) if len(text) < 60 else None:
         text = found[1] or found[3]
+    if (within := date_within(text)) not in ("", text) and not _days([text], "dmy"):
+        return within
     return bare if (bare := _WEEKDAY.sub("", text, count=1)) != text and lacks_year(bare) else text
+
+
+def date_within(text: str, yearless: bool = False) -> str:
+    """The first date among other words. One without a year must begin the text."""
+    dates = (found[0] for form in _WHOLE_DATES for found in form.finditer(text[:200]))
+    if date := next((one for one in dates if _days([one], None) or _days([one], "dmy")), ""):
+        return date
+    found = _LEADING_DAY.match(text) if yearless else None
+    # `Jan 3` and `May 11` may be a player and a score.
+    alone = found and (found[1][0].isdecimal() or not re.search(r"\d", text[found.end() :]) or ":" in text)
+    return found[1] if found and alone and lacks_year(found[1]) else ""
+
+
+def is_a_date_twice(text: str) -> bool:
+    """Whether it gives one date in two forms, of which one is understood."""
+    date = date_within(text)
+    rest = re.findall(r"\w+", text.replace(date, ""))
+    again = {part.lstrip("0") for part in re.findall(r"\d+", date)}
+    return bool(date) and any(word in again for word in rest) and len(rest) < 5
 
 
 def is_day(text: str) -> bool:
@@ -166,7 +200,8 @@ def _in_a_leap_year(text: str) -> str:
 
 
 def date_in(text: str, order: DateOrder | None) -> str | None:
-    return None if is_blank(text) or text.upper() in _UNFIXED else parse_date_cell(text, order)
+    unfixed = is_blank(text) or text.upper() in _UNFIXED or text in _NEVER
+    return None if unfixed else parse_date_cell(text, order)
 
 
 def lacks_year(text: str) -> bool:

@@ -56,10 +56,21 @@ def lines_in(part: Part, sheet: Sheet, known: Known) -> FileTable | None:
         # Lines that keep a form of their own are read by that, if the entry line makes little of them.
         first = replace(table, rows=table.rows[:_SAMPLE], lines=lines[:_SAMPLE])
         tried = Part(part.source, part.sheet)
-        read = len(list(_matches(tried, first, known, no_tick)))
-        if read < len(tried.held_back) * (1 if formed.faults else 4):
+        read = list(_matches(tried, first, known, no_tick))
+        unread = sum(formed.lines[at] in first.lines for at in formed.faults)
+        loosely = formed.doubt and len(tried.held_back) > unread + 2
+        loosely = loosely or (unread <= len(tried.held_back) and _have_more_than_names(read, formed))
+        if loosely or len(read) < len(tried.held_back) * (1 if formed.faults else 4):
             return None
     return table
+
+
+def _have_more_than_names(matches: list[NewMatch], formed: Sheet) -> bool:
+    """Whether a remark has become part of a name, which the other lines show."""
+    sides = [at for at, title in enumerate(formed.header or ()) if heading(title).is_name]
+    names = {name.strip() for row in formed.rows for at in sides for name in re.split("[/&+]", row[at])}
+    others = {name for match in matches for side in match.sides for name in side} - names
+    return any(not names.isdisjoint(re.findall(r"\w+", name)) for name in others)
 
 
 def read_lines(part: Part, table: FileTable, known: Known, tick: Tick) -> list[NewMatch]:

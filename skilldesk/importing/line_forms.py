@@ -14,10 +14,12 @@ _TOKEN = re.compile(
     r"|(?P<s>(?<![\w.])\d{1,3} ?[-–:x] ?\d{1,3}(?:\(\d\d?\))?"
     r"(?:[,;]? \d{1,3}[-–:]\d{1,3}(?:\(\d\d?\))?)*(?!\d|[\w.]\w))"
     r"|(?P<f>(?<![\w.])[-+]?\d+(?:\.\d+)?(?!\w))"
-    r"|(?P<n>\w[\w'’.#]*(?:-[^\W\d][\w'’.]*)*|[&+/])"
+    r"|(?P<n>\w(?:[\w.#]|['’]\b|-(?=[^\W\d]))*|[&+/])"
     r"|(?P<j>\S)"
 )
 _WORDED_DATE = re.compile(rf"(?:\d\d?\w{{0,2}} {_MONTH}|{_MONTH} \d\d?\w{{0,2}},?) \d{{4}}")
+_LEADING_TIME = re.compile(r"([0-2]?\d:[0-5]\d) \D+\d")
+"""With a score after the names, the first figures are a time."""
 _LONGEST = 300
 
 
@@ -42,6 +44,8 @@ def form_of(line: str, common: set[str], figures: bool = True) -> Form:
     kinds, cells, joints = "", list[str](), [""]
     if (worded := _WORDED_DATE.search(line[:_LONGEST])) and kind_of(worded[0]) is Kind.DATE:
         kinds, cells, joints, line = "d", [worded[0]], ["", ""], line.replace(worded[0], " ", 1)
+    if (timed := _LEADING_TIME.match(line)) and not kinds:
+        kinds, cells, joints, line = "t", [timed[1]], ["", ""], line[timed.end(1) :]
     start = 0
     for token in _TOKEN.finditer(line[:_LONGEST]):
         kind = "d" if token["d"] else str(token.lastgroup)

@@ -12,7 +12,7 @@ from skilldesk.domain.words import listed
 from skilldesk.formats.sheet import Row
 from skilldesk.importing.cells import NO, YES, Kind, kind_of, share
 from skilldesk.importing.choices import FIELDS, Choices, Doubt, Offer, Question
-from skilldesk.importing.dating import running_months
+from skilldesk.importing.dating import is_a_date_twice, running_months
 from skilldesk.importing.headers import Heading, heading, headings_of, tables_abreast, words_of
 from skilldesk.importing.profile import Holds, Profile
 from skilldesk.importing.table import FileTable
@@ -329,6 +329,8 @@ def _recognise_date(columns: Columns) -> None:
     columns.give("date", [at for at in unheaded[:2] if running_months(columns.table.column(at))][:1])
     columns.give("date", columns.profile.holding(unheaded if columns.year else (), Holds.DAYS)[:1])
     columns.give("date", [at for at in unheaded[:60] if _are_timestamps(columns.table.samples[at])][:1])
+    blind = columns.profile.holding(columns.free(lambda one: not one.senses)[:20], Holds.TEXT, Holds.SCORES)
+    columns.give("date", [at for at in blind if all(map(is_a_date_twice, columns.cells(at)[:20]))][:1])
     parts: list[int] = []
     for part in _DATE_PARTS:
         if not (found := columns.about(part)):

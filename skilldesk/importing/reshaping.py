@@ -8,6 +8,7 @@ from skilldesk.formats.sheet import Row, Sheet, trimmed
 from skilldesk.formats.text import SEPARATORS
 from skilldesk.importing.cells import Kind, kind_of
 from skilldesk.importing.choices import Doubt, Offer, Question
+from skilldesk.importing.headers import heading
 
 MOST_LINES = 5_000
 """A longer file was not lined up by hand."""
@@ -39,6 +40,32 @@ def with_one_separator(sheet: Sheet) -> Sheet:
         return row
 
     return replace(sheet, rows=[row if len(row) >= width else split(row) for row in sheet.rows])
+
+
+def uncommented(sheet: Sheet) -> Sheet:
+    """In cells parted by spaces, what follows `#` is one more cell, and a first comment may be the header."""
+    if (
+        sheet.separator != "space"
+        or len(sheet.rows) > MOST_LINES
+        or not any("#" in row for row in sheet.rows)
+    ):
+        return sheet
+    rows = [
+        (row[: row.index("#")], row[row.index("#") + 1 :]) if "#" in row else (row, ()) for row in sheet.rows
+    ]
+    widths = {len(cells) for cells, _ in rows if cells}
+    if len(widths) != 1:
+        return sheet
+    top = next(at for at, (cells, _) in enumerate(rows) if cells) - 1
+    titles = rows[top][1] if top >= 0 else ()
+    if len(titles) in widths and sum(not heading(one).unknown for one in titles) > 1:
+        rows[top] = titles, ("Notes",)
+    kept = [at for at, (cells, _) in enumerate(rows) if cells]
+    return replace(
+        sheet,
+        rows=[(*rows[at][0], " ".join(rows[at][1])) for at in kept],
+        lines=[sheet.lines[at] for at in kept],
+    )
 
 
 def realigned(sheet: Sheet) -> Sheet:

@@ -27,7 +27,7 @@ from skilldesk.importing.header_row import (
     repeats_but_first,
 )
 from skilldesk.importing.headers import heading
-from skilldesk.importing.reshaping import ROUND, end_of_stacked, realigned, with_one_separator
+from skilldesk.importing.reshaping import ROUND, end_of_stacked, realigned, uncommented, with_one_separator
 from skilldesk.importing.text_logs import as_table
 
 DITTOS = frozenset(('"', '""', "''", "〃", "”", "“", "ditto", "Ditto"))
@@ -96,7 +96,9 @@ class FileTable:
 
 def table_in(sheet: Sheet, choices: Choices) -> FileTable:
     if not sheet.header and not choices.separator:
-        sheet = (choices.header_row is None and as_table(sheet)) or realigned(with_one_separator(sheet))
+        sheet = (choices.header_row is None and as_table(sheet)) or realigned(
+            with_one_separator(uncommented(sheet))
+        )
     at = None if sheet.header else header_index(sheet, choices)
     header = sheet.header or (() if at is None else header_at(sheet.rows, at))
     start = at + 1 if at is not None else 0 if sheet.header else first_full(sheet.rows)

@@ -42,7 +42,11 @@ def date_in(line: str) -> str:
 
 def _entrant(line: str) -> _Entrant | None:
     found = _ENTRANT.fullmatch(line) if len(line) < _LONGEST else None
-    if not found or not (found["place"] or found["figure"]) or re.search(r" vs?\.? ", line):
+    if (
+        not found
+        or not (found["place"] or found["figure"])
+        or re.search(r" (?:vs?\.?|gegen) |\D \d+:\d\b", line)
+    ):
         return None
     said = heading(found["name"])
     if (said.says("match", "round", "set", "day") and not said.unknown) or date_in(line):

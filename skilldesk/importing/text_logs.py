@@ -8,10 +8,14 @@ from itertools import count
 
 from skilldesk.formats.sheet import Row, Sheet
 from skilldesk.importing.cells import Kind, kind_of
+from skilldesk.importing.choices import Choices
 from skilldesk.importing.glossary import OUTCOME_WORDS, VERBS
+from skilldesk.importing.header_row import header_index
 from skilldesk.importing.headers import heading
 from skilldesk.importing.line_forms import Form, common_words, form_of
-from skilldesk.importing.reshaping import JOINTS, MOST_LINES, ROUND
+from skilldesk.importing.loose_lines import PARTNERS
+from skilldesk.importing.loose_logs import loose_log
+from skilldesk.importing.reshaping import JOINTS, MOST_LINES, ROUND, with_one_separator
 from skilldesk.importing.text_contests import (
     date_in,
     entrants_below_titles,
@@ -30,6 +34,10 @@ _VERB = re.compile(f" ({'|'.join(map(re.escape, sorted([*VERBS, *_ASIAN_VERBS], 
 _SIDE = r"[^\W\d][\w'. ]{0,30}(?:, [^\W\d][\w'. ]{0,30}){0,10}"
 _PARTNERED = re.compile(rf"(?=[^<=>]*,){_SIDE} [<=>] (?=.*,){_SIDE}")
 _SIGNS = {" > ": " beat ", " < ": " lost to ", " = ": " drew with "}
+_MIXED = re.compile(r"[^\W\d]{2}.* [^\W\d]\S* \(?\d+ ?[-–:] ?\d|[^\W\d] \d+ ?[-–:] ?\d+ [^\W\d]{3}")
+_PROSE = re.compile(r"^[^,]*[^\W\d] \d+, [^\d,]+ \d+$|, [^\d,]+ - [^\d,]+, [^\d,]+ \d")
+"""As in `Ann 11, Bob 7` and `Lee, Ann - Ray, Bob 1-0`."""
+_DATED = re.compile(r"(?:[^\W\d]+ )?\d+\W.*\d\d:? \D+ \D")
 _TITLES = {"d": "Date", "t": "Time", "s": "Result"}
 _LONGEST_RUN = 6
 _MOST = 0.8
@@ -40,7 +48,69 @@ def as_table(sheet: Sheet) -> Sheet | None:
     if sheet.header or not 3 < len(sheet.rows) <= MOST_LINES:
         return None
     joint = JOINTS.get(sheet.separator)
-    lines = [joint.join(row) for row in sheet.rows] if joint else []
+    lines = [joint.join(row).strip() for row in sheet.rows] if joint else []
+    formed = _of_one_form(sheet, lines)
+    if not lines or not (formed or _is_free_text(sheet) or _is_wordy(sheet)):
+        return formed
+    if not formed and _is_spaced_table(sheet):
+        return None
+    if not (made := loose_log(lines)):
+        return formed
+    loose = replace(
+        _made(sheet, *made), doubt="The lines keep no one form, so names were picked out of them."
+    )
+    return loose if not formed or _improves(loose, formed) else formed
+
+
+def _improves(loose: Sheet, formed: Sheet) -> bool:
+    """Whether it finds the same sides, and reads more lines or sets remarks apart from the scores."""
+    titles, others = loose.header or (), formed.header or ()
+    unscored = "Result" in titles and set(others) - {"", "Date", "Time", "Round"} == {"Side 1", "Side 2"}
+    if "Side 1" in others and ("Opponent" in titles or (unscored and len(others) < 6)):
+        return True
+    cells = {line: set(map(_name_words, row)) for line, row in zip(formed.lines, formed.rows, strict=True)}
+    sides = [at for at, title in enumerate(titles) if title.startswith("Side")]
+    same = sum(
+        all(_name_words(row[at]) in cells.get(line, ()) for at in sides)
+        for line, row in zip(loose.lines, loose.rows, strict=True)
+    )
+    remarks = (
+        "Notes" in titles
+        and "Result" in others
+        and any(re.search(r"[^\W\d]{4}", row[others.index("Result")]) for row in formed.rows)
+    )
+    # What each played as, in brackets, or partners joined by a dash.
+    chosen = "Side 1" not in others and all(row[-1].endswith(")") for row in loose.rows[:5])
+    dashed = "Side 1" in others and all("-" in row[others.index("Side 1")] for row in formed.rows[:5])
+    remarks |= chosen or (dashed and any("/" in loose.rows[0][at] for at in sides))
+    agrees = same > _MOST * (len(formed.rows) - len(formed.faults))
+    return agrees and (remarks or len(loose.faults) < len(formed.faults))
+
+
+def _name_words(cell: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", cell)) - PARTNERS
+
+
+def _is_spaced_table(sheet: Sheet) -> bool:
+    """Whether every line has a word for each column, and no marks or small words between them."""
+    common = common_words([" ".join(row) for row in sheet.rows[:20]])
+    plain = all(cell[:1].isalnum() and cell not in common for row in sheet.rows[:20] for cell in row)
+    return sheet.separator == "space" and _is_even(sheet) and plain
+
+
+def _is_wordy(sheet: Sheet) -> bool:
+    """Whether it has no header, and its separator only happens to be in lines of words and figures."""
+    sheet = with_one_separator(sheet)
+    mixed = sum(
+        any(_MIXED.search(cell) or _DATED.match(cell) for cell in row) or bool(_PROSE.search(", ".join(row)))
+        for row in sheet.rows[:200]
+    )
+    whole = sum(len(row) == 1 for row in sheet.rows) * 3 > len(sheet.rows)
+    ragged = whole or (sheet.separator == "aligned" and not _is_even(sheet))
+    return (ragged or mixed * 2 > len(sheet.rows[:200])) and header_index(sheet, Choices()) is None
+
+
+def _of_one_form(sheet: Sheet, lines: list[str]) -> Sheet | None:
     if sheet.separator in ("comma", "semicolon", "space") and (made := lists_after_labels(lines)):
         return _made(sheet, *made)
     if sheet.separator == "comma" and all(map(_PARTNERED.fullmatch, lines)):
@@ -78,7 +148,7 @@ def _is_free_text(sheet: Sheet) -> bool:
     rows = sheet.rows[:200]
     if sheet.separator not in JOINTS:
         return False
-    if sum(len(row) == 1 for row in rows) > _MOST * len(rows):
+    if sum(not any(row[1:]) for row in rows) > _MOST * len(rows):
         return True
     if sheet.separator == "comma":
         if sum(bool(_FIELD.fullmatch(row[0])) for row in rows) * 2 > len(rows) and not _is_even(sheet):
@@ -86,7 +156,7 @@ def _is_free_text(sheet: Sheet) -> bool:
         # The commas of a sentence part no cells.
         return sum(map(_is_sentence, rows)) > _MOST * len(rows)
     labels = all(kind_of(cell) is Kind.TEXT and cell[-1] != ":" for cell in rows[0]) and len(rows[0]) > 1
-    known = sum(bool(heading(cell).senses) and "=" not in cell for cell in rows[0]) > 1
+    known = sum(bool(heading(cell).senses) and not re.search("=|^[#(]", cell) for cell in rows[0]) > 1
     return sheet.separator == "space" and not (labels and known)
 
 
