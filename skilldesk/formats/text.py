@@ -30,6 +30,7 @@ _END = "\uffff"
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _CELL = re.compile(r"\S+(?: \S+)*")
 _RULER = re.compile(r" *[-=]{2,}(?: +[-=]+){2,}\s*")
+_COMMENT = re.compile(r"^# .*\n| # .*")
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
@@ -96,7 +97,7 @@ def _separator(text: str, sample: list[str]) -> str:
     if _ruled_starts(text):
         return "  "
     fits = {mark: _fit(sample, mark) for mark in SEPARATORS.values()}
-    spaces = fits.pop(" ")
+    spaces = max(fits.pop(" "), _fit([_COMMENT.sub("", line) for line in sample], " "))
     best = max(fits, key=fits.__getitem__)
     return " " if spaces > fits[best] and (fits[best] < 0.5 or best == "  ") and spaces > 0.8 else best
 

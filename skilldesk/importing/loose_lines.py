@@ -84,7 +84,7 @@ def _undated(text: str) -> Line:
 
 
 def _settle_brackets(lines: list[Line]) -> set[str]:
-    """Brackets that tell namesakes apart are returned. Those that change, as a chosen deck does, are remarks."""
+    """The names that keep their brackets, as namesakes do. A deck or a club that changes is a remark."""
     found = [one for line in lines for one in _BRACKETED.finditer(line.text)]
     words = Counter(word for line in lines for word in re.findall(r"\w+", line.text))
     forms: defaultdict[str, list[str]] = defaultdict(list)
