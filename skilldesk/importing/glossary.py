@@ -83,7 +83,8 @@ OUTCOME_WORDS = {
         " winst vinst voitto wygrana победа ○ 〇 ◯",
         2: "l loss lost lose loses loser defeat niederlage verloren defaite perdu derrota perdido sconfitta"
         " perso verlies forlust tappio porazka поражение ●",
-        DRAW: "d t draw drew drawn tie tied halved remis unentschieden empate nul pareggio gelijk ничья △",
+        DRAW: "d t draw drew drawn tie tied halved remis unentschieden empate nul pareggio gelijk ничья △"
+        " egalite nulle patt remise tablas gleichstand gelijkspel stalemate",
     }.items()
     for word in fold(f"{words} {_TERMS[{1: 'win', 2: 'lose', DRAW: 'draw'}[side]]}").split()
 }

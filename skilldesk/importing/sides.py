@@ -35,7 +35,8 @@ _RESTING = re.compile(
 )
 """A bye in other languages."""
 _NO_NAME = re.compile(
-    r"\W*|#?N/A|NaN|NULL|TB[ACD]|to be (?:announced|confirmed|decided)|#(?:REF|VALUE|NAME|DIV/0)[!?]",
+    r"\W*|#?N/A|(?-i:NaN|nan|NAN)|NULL|TB[ACD]|to be (?:announced|confirmed|decided)"
+    r"|#(?:REF|VALUE|NAME|DIV/0)[!?]",
     re.IGNORECASE,
 )
 
@@ -124,6 +125,8 @@ class Sides:
         numbered = numbered or (_PLAYING_AS.fullmatch(text) if self._playing_as else None)
         bare = numbered[1] if numbered else _SEEDING.sub("", text).replace(" ,", ",")
         bare = self._without_clubs.get(bare, bare)
+        if bare.endswith("*") and any(bare.rstrip("* ") in end for end in self._ends):
+            bare = bare.rstrip("* ")  # It points to a footnote.
         if bare not in ("", text) and not self._roster.knows(text):
             text = bare
         numeric = (
@@ -177,7 +180,9 @@ def _slashed_names(first: Sequence[str], second: Sequence[str]) -> set[str]:
     for text, other in (*zip(first, second, strict=True), *zip(second, first, strict=True)):
         if "/" in text and other:
             facing[text].append("/" not in other and not is_bye(other) and not _JOINED.search(other))
-    lone = {text for text, found in facing.items() if sum(found) > max(2, len(found) / 3)}
+    # Among singles alone, one meeting is enough to show it.
+    singles = len(first) > 20 and all(map(all, facing.values())) and len(facing) * 5 < len({*first, *second})
+    lone = {text for text, found in facing.items() if singles or sum(found) > max(2, len(found) / 3)}
     halves = Counter(half.strip() for text in {*first, *second} for half in text.split("/")) if lone else {}
     # A club's second team shares a half with its first, but no half is a side by itself.
     sides = {*first, *second}

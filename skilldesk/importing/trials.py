@@ -87,6 +87,8 @@ class Trials:
             held = {one.row: worded(one.reason) for one in rows.held_back}
             twice = {one.row: "A name appears twice." for one in matches if _has_a_name_twice(one.sides)}
             sound = [one for one in matches if one.row not in twice]
+            if assumed and "qualifier" not in proposal.given:
+                tried.fields.pop("qualifier", None)  # Its column may tell matches apart, and not namesakes.
             return Reading(proposal, layout, tried.fields, sound, held | twice)
         return Reading(proposal, layout, columns.fields)
 

@@ -75,3 +75,9 @@ def test_a_rare_stroke_among_many_runners_is_part_of_a_name(archive, file):
     rows = [f"{place},Runner {place:02}" for place in range(1, 41)]
     archive.import_file(file("Place,Name", *rows, "41,NG/HO YIN"))
     assert archive.matches()[0].sides[-1].players == ("NG/HO YIN",)
+
+
+def test_a_slashed_club_that_plays_once_among_single_names_stays_whole(archive, file):
+    rows = [f"Club {number},North,1-0" for number in range(25)]
+    archive.import_file(file("Home,Away,Score", *rows, "Ash/Elm,North,2-0"))
+    assert archive.matches()[25].sides[0].players == ("Ash/Elm",)

@@ -22,7 +22,9 @@ _DASH = re.compile(r"(?<=\d)(?: ?[x×] ?| (?:a|à|zu|vs?) |\s{2,4}[-–]\s{0,4}|
 _LISTED = re.compile(r"^[(\[](\d{1,3}), ?(\d{1,3})[)\]]$")
 _GOALS_AND_WORDS = re.compile(r"(\d{0,3}) ?\(?(\D{0,30}?)\)?")
 _FORFEITED = re.compile(r"forfeit|forfait|default|no[ -]?show", re.IGNORECASE)
-_LETTER_AFTER = re.compile(r"^(\d{1,3} ?[-–:] ?\d{1,3}) ?\(([WLDT])\)$")
+_LETTER_AFTER = re.compile(r"^(\d{1,3} ?[-–:] ?\d{1,3}) ?[( ]([WLDT])\)?$")
+_MARKED = re.compile(r"(\d{1,3}) ?\(?([^\W\d]{1,3})\)?")
+"""One side's score with a mark for overtime."""
 _KICK_OFF = re.compile(r"(?:1\d|2[0-3]):[0-5][05]")
 _AROUND, _AFTER = re.compile(r"^\((\d+)\) (\d+ ?[-–:] ?\d+) \((\d+)\)$"), r"\2 (\1-\3 pens)"
 """A shoot-out written around the score: `(4) 1-1 (2)`."""
@@ -62,6 +64,9 @@ def _results(rows: Rows) -> list[str]:
         sum(len(cell) == 1 for cell in figures) > max(0.95 * len(figures), 40)
         and not rows.choices.accept_scores
     )
+    below = {cell for cell in figures if cell[0] in "-−" and kind_of(cell) is Kind.NUMBER}
+    if signed := len(columns["score1"]) == 1 and len(below) > 1:
+        rows.notes.append("Where a score is below nought, only who won is kept.")
 
     def score(first: str, second: str) -> str:
         if (
@@ -73,6 +78,10 @@ def _results(rows: Rows) -> list[str]:
         if {first.upper(), second.upper()} in ({"W", "L"}, {"D"}):
             return first
         words = [text for text in (first, second) if kind_of(text) is Kind.TEXT]
+        if len(words) == 2 and words.count("W") == 1 and Status.WALKOVER in map(status_named, words):
+            return f"{'WL'[first != 'W']} w/o"
+        if len(words) == 1 and (mark := _MARKED.fullmatch(words[0])) and OVERTIME.fullmatch(mark[2].lower()):
+            return f"{score(*(mark[1] if text in words else text for text in (first, second)))} {mark[2]}"
         if words and Kind.NUMBER not in (kind_of(first), kind_of(second)):
             said = words[0] if len(words) == 1 or len(first) > 1 else f"{first}-{second}"
             if len(words) == 2 and all(_FORFEITED.match(text) for text in words):
@@ -91,6 +100,9 @@ def _results(rows: Rows) -> list[str]:
         numbers = [number_in(first, decimal, "score1"), number_in(second, decimal, "score2")]
         if numbers.count(None) == 1:
             raise InputError("Only one side has a score.", field="score2" if numbers[1] is None else "score1")
+        if numbers[0] is not None and numbers[1] is not None and min(numbers[0], numbers[1]) < 0 and signed:
+            # No sport of two sides has scores below nought, as games of cards do.
+            return "W" if numbers[0] > numbers[1] else "L" if numbers[0] < numbers[1] else "draw"
         return "-".join(f"{number:.12g}" for number in numbers if number is not None)
 
     def scores(*cells: str) -> str:
@@ -161,7 +173,8 @@ def _kick_offs(cells: list[str]) -> set[str]:
     """Among scores of a few goals, `15:00` is when a match will start."""
     times = set(filter(_KICK_OFF.fullmatch, distinct := set(cells)))
     others = [found for text in distinct - times if (found := _GOALS.match(text))]
-    return times if others and all(len(found[1] + found[2]) == 2 for found in others) else set()
+    small = all(len(found[1] + found[2]) == 2 for found in others)
+    return times if others and (small or not any(":" in found[0] for found in others)) else set()
 
 
 def _by_lowest(rows: Rows, decimal: str) -> list[str]:

@@ -30,7 +30,7 @@ _MEANINGS = {
     "walkover": "It was a walkover",
     "retired": "The loser retired",
 }
-_DRAWN = {word for word, side in OUTCOME_WORDS.items() if side == DRAW and len(word) > 2} | {"stalemate"}
+_DRAWN = {word for word, side in OUTCOME_WORDS.items() if side == DRAW and len(word) > 2}
 _SETS = re.compile(r"\d[-–:/]\d+\S* \d+[-–:/]\d")
 _NEVER_GOALLESS = 10
 _MOST_WORDS = 40

@@ -9,6 +9,7 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
 from skilldesk.domain.words import listed
+from skilldesk.identity.twins import differ_by_a_slip
 from skilldesk.importing.cells import Kind, is_blank, kind_of
 from skilldesk.importing.choices import Doubt, Offer, Question, either
 from skilldesk.importing.glossary import OUTCOME_WORDS, VERBS
@@ -31,6 +32,7 @@ from skilldesk.importing.verdicts import Judge, sample_of
 from skilldesk.sports import DRAW
 
 _WORD = re.compile(r"\w+")
+_REMARKED = re.compile(r"(.{1,80}?) ?\(([^()]{1,60})\)")
 _ENDINGS = {word: side for word, side in OUTCOME_WORDS.items() if len(word) > 2} | VERBS
 _VERB = re.compile(rf"({'|'.join(map(re.escape, sorted(_ENDINGS, key=len, reverse=True)))})(?!\w)")
 _BEYOND_CHANCE = 8
@@ -57,6 +59,10 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
     initials = gives_initials(rows.columns, rows.columns["winner"][0]) and not rows.columns.outcomes
     worded = {1, 2} <= set(map(OUTCOME_WORDS.get, rows.columns.profile.names(rows.columns["winner"][0])))
     worded &= len(rows.columns.profile.names(rows.columns["winner"][0])) < 6
+    by_name = rows.columns.profile.repeats(
+        rows.columns["winner"][0], rows.columns["side1"] + rows.columns["side2"]
+    )
+    players = cache(lambda: set(map(folded, {*first, *second})))
     _check_whose(rows)
 
     def told(text: str, *sides: str) -> Told:
@@ -72,6 +78,10 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
             return own.index(True) + 1, text, ""
         if initials and said and (own := [folded(side).startswith(said) for side in sides]).count(True) == 1:
             return own.index(True) + 1, text, ""
+        if by_name and len(said) == 1 and any(folded(side)[:1] == said for side in sides) and said.isalpha():
+            raise InputError(
+                f"The winner, “{text}”, may be an initial or a code. Write the name.", field="winner"
+            )
         if (word := said.removesuffix(".0")) in words:
             return words[word], text, ""
         if (parts := beside_score(text))[1]:
@@ -101,6 +111,11 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
         text = text.replace("_", " ") if status(text.replace("_", " ")) else text
         if is_blank(text) or (status(text) is not None and kind_of(text) is Kind.TEXT):
             return None, "", "" if is_blank(text) else text
+        if (remarked := _REMARKED.fullmatch(text)) and folded(remarked[1]) in map(folded, sides):
+            return *told(remarked[1], *sides)[:2], remarked[2] if status(remarked[2]) else ""
+        slips = [differ_by_a_slip(text, side) for side in sides] if by_name and said not in players() else []
+        if slips.count(True) == 1:
+            return slips.index(True) + 1, text, ""
         raise InputError(f"The winner, “{text}”, is neither {sides[0]} nor {sides[1]}.", field="winner")
 
     found = rows.each(told, _winner_cells(rows, first, second), first, second, cached=False)
