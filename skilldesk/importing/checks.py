@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from skilldesk.domain.errors import InputError
 from skilldesk.domain.results import Status
 from skilldesk.importing.bare_scores import unlike_scores
 from skilldesk.importing.blocks import further_sets, further_winners, games_abreast
+from skilldesk.importing.cells import decimal_mark, number_in
 from skilldesk.importing.choices import Question
 from skilldesk.importing.headers import heading, words_of
 from skilldesk.importing.oddities import oddities
@@ -12,7 +14,6 @@ from skilldesk.importing.profile import HALVES, Holds
 from skilldesk.importing.readings import FAR_FETCHED, HELD_BACK, MARGIN, NO_SCORES, Fields, Penalty, Reading
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.team_sheets import games_in, team_columns
-from skilldesk.sports.scores import read_score
 
 _ALL_HELD_BACK = 4
 _UNEXPLAINED = 5
@@ -244,6 +245,8 @@ def _unlike_funds(columns: Columns) -> str:
     profile = columns.profile
     if "score" not in columns and profile.holding(columns.free(lambda one: one.says("player")), Holds.TEXT):
         return "The numbers may be returns, or else how the players did."
+    if any(cell[0] in "-−(" and not set(cell).isdisjoint("$€£") for cell in _cells(columns, "player")):
+        return "The sums of money may be what players won and lost."
     if "score" in columns or any(cell[0] in "-−(" or "%" in cell for cell in _cells(columns, "player")):
         return ""
     yearly = all(len(cell) == 4 for cell in _cells(columns, "date"))
@@ -252,8 +255,15 @@ def _unlike_funds(columns: Columns) -> str:
 
 
 def _add_up_to_nought(columns: Columns) -> bool:
-    games = [[read_score(row[at]) or 0 for at in columns["player"]] for row in columns.table.rows[:40]]
+    games = [[_amount(row[at]) for at in columns["player"]] for row in columns.table.rows[:40]]
     return sum(any(game) and abs(sum(game)) < 1e-6 for game in games) * 2 > len(games)
+
+
+def _amount(text: str) -> float:
+    try:
+        return number_in(text, decimal_mark([text])) or 0
+    except InputError:
+        return 0
 
 
 def _cells(columns: Columns, name: str) -> list[str]:

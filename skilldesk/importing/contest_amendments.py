@@ -17,7 +17,7 @@ from skilldesk.importing.checks import (
 from skilldesk.importing.guessing import may_hold, unheaded_columns
 from skilldesk.importing.layouts.races import heads_a_race, holds_places, holds_race_points
 from skilldesk.importing.oddities import places_are_seats, spare_scores
-from skilldesk.importing.overall import overall_orders
+from skilldesk.importing.overall import other_measures, overall_orders, times_beside_places
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import MARGIN, Penalty, Proposal, Reading
 from skilldesk.importing.recognition import Columns
@@ -33,6 +33,8 @@ def contest_amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]
         yield from _groupings(reading, columns)
         yield from _one_field(reading, columns)
         yield from overall_orders(reading, columns)
+        yield from other_measures(reading, columns)
+        yield from times_beside_places(reading, columns)
         yield from _finer_matches(reading, columns)
         yield from _second_race(reading, columns)
         yield from _entrant_columns(reading.proposal, columns)
@@ -42,6 +44,8 @@ def contest_amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]
             )
     elif reading.layout.name in ("orders", "races", "funds"):
         yield from _one_more(reading, columns)
+    if reading.layout.name == "lineups":
+        yield from _each_alone(reading, columns)
     if reading.layout.name == "races":
         yield from _crew(reading, columns)
     if reading.layout.name in ("orders", "lists"):
@@ -67,6 +71,17 @@ def _without_figures(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     if "player" not in columns and whole and len(rest) > len(whole) and not min(rest) < whole[0] < max(rest):
         doubt = Penalty("figures", 1, f"{columns.titles(whole)} may not be a player.")
         yield reading.proposal.amended(doubt, {"score": rest, "player": []})
+
+
+def _each_alone(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """One W among several Ls is more often the winner of a game of many than one against a team."""
+    alone = sum(len(one.sides[0]) == 1 < len(one.sides[-1]) for one in reading.matches)
+    if alone > 0.7 * len(reading.matches):
+        doubt = Penalty("each alone", -0.5, "The losers may have played each for themselves.")
+        numbers = columns.profile.holding(columns["player"], Holds.NUMBERS)
+        yield replace(reading.proposal, layout="orders").amended(
+            doubt, {"score": columns["player"], "player": []}, values="high-wins" if numbers else "low-wins"
+        )
 
 
 def _without_sum(reading: Reading, columns: Columns) -> Iterator[Proposal]:
@@ -153,7 +168,7 @@ def _finer_matches(reading: Reading, columns: Columns) -> Iterator[Proposal]:
 
     if not keys or "match" in reading.proposal.given or (before := repeating(keys)) < 2:
         return
-    for at in filter(columns.profile.is_filled, columns.free()[:30]):
+    for at in filter(columns.profile.is_filled, columns["qualifier"] + columns.free()[:30]):
         finer = runs([*keys, at])
         whole = len(finer) <= 1.05 * _distinct(rows, [*keys, at]) and sum(
             len(run) < 2 for run in finer

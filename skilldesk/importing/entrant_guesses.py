@@ -7,6 +7,7 @@ from itertools import pairwise, permutations
 from skilldesk.importing.cells import Kind, ordinal_in
 from skilldesk.importing.layouts.entrants import recognise_player
 from skilldesk.importing.layouts.races import holds_places
+from skilldesk.importing.layouts.showings import are_times
 from skilldesk.importing.outcome_words import unknown_outcomes
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import BY_CONTENT, MARGIN, Penalty, Proposal
@@ -23,9 +24,19 @@ def entrants_by_content(columns: Columns) -> Iterator[Proposal]:
     placed = [at for at in numbers if holds_places(columns, at)]
     for rank, player in enumerate(_players(columns)):
         doubt = f"The entrants seem to be in {columns.titles(player)}, but what decides their places?"
-        penalties = (BY_CONTENT, Penalty("entrants", MARGIN + rank + 2 * bool(profile.pools), doubt))
         names = columns.cells(player[0])
         once = len(set(names)) == len(names)
+        timed = [at for at in columns.free()[:60] if are_times(columns, at)]
+        # Different names beside places or times are the results of a race.
+        raced = len(set(names)) > 0.8 * len(names) and not profile.pools and bool(timed or placed)
+        raced &= bool(timed) or (len(placed) < 3 and not columns.headings[player[0]].is_name)
+        weight = MARGIN + rank + 2 * bool(profile.pools) - 2.5 * raced
+        penalties = (BY_CONTENT, Penalty("entrants", weight, doubt))
+        for found in (timed, numbers) if once and not _are_codes(columns, player[0]) else ():
+            if sum(not profile.is_filled(at) or "" in columns.table.samples[at] for at in found) > 2:
+                # People miss some of a series.
+                own = [at for at in found if not columns.headings[at].says("place", "points", "id")]
+                yield Proposal("races", penalties, {"player": player, "score": own})
         if once and len(placed) > 2:
             # Several columns that each rank everyone are too orderly to be anything else.
             ranked = len(placed) > len(numbers) - 3 and any(
@@ -42,13 +53,20 @@ def _players(columns: Columns) -> list[Sequence[int]]:
     headed, profile = columns.with_fields(columns.fields), columns.profile
     recognise_player(headed)
     texts = [at for at in profile.holding(columns.free(), Holds.TEXT)[:20] if profile.is_filled(at)]
-    texts.sort(key=lambda at: (columns.headings[at].says("id"), -len(set(columns.cells(at)))))
+    texts.sort(key=lambda at: (_are_codes(columns, at), -len(set(columns.cells(at)))))
     # The name of a match stands in the rows of all its entrants.
     texts = [at for at in texts if _changes(columns, [at]) > 0.6]
     texts = [
         at for at in texts if columns.headings[at].unknown or not columns.headings[at].says("match", "round")
     ]
     return [headed["player"]] if headed["player"] else [[at] for at in texts[:2]]
+
+
+def _are_codes(columns: Columns, at: int) -> bool:
+    cells = columns.cells(at)[:40]
+    return columns.headings[at].says("id") or sum(any(map(str.isdigit, cell)) for cell in cells) * 2 > len(
+        cells
+    )
 
 
 def _changes(columns: Columns, key: Sequence[int]) -> float:
@@ -106,6 +124,7 @@ def _measures(columns: Columns, listed: Proposal, numbers: list[int], once: bool
     if any(columns.headings[at].says("money") for at in numbers):
         numbers = []
     measured = profile.holding(columns.free(), Holds.TIMES, Holds.SCORES)
+    measured += [at for at in columns.free()[:60] if at not in measured and are_times(columns, at)]
     # In a plain list of people, one number among several is their result only if it orders them.
     measured += [at for at in numbers if not once or len(numbers) == 1 or _orders_each(games, at)]
     measured = [at for at in measured if varies(at) and not profile.is_serial(at)]

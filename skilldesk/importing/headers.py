@@ -194,7 +194,8 @@ class Heading:
 
 @lru_cache(1 << 12)
 def heading(text: str) -> Heading:
-    text = re.sub(r"^([1-9])\. ?(?=[^\W\d]*$)", r"\1th ", text)  # As in German or Polish: `1. Platz`.
+    # As in German, Polish or Spanish: `1. Platz`, `2º`.
+    text = re.sub(r"^([1-9])(?:\.?[º°ª]|\.|位|등) ?(?=[^\W\d]*$)", r"\1th ", text)
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", in_english(text[:80]).replace("#", " no "))
     phrase = " ".join(_TOKEN.findall(fold(re.sub(r"(?<=.)\(\D*\)", "", spaced))))
     phrase = _SHORT.get(phrase, phrase).replace("full time", "ft").replace("first name", "forename")

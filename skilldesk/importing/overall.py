@@ -1,12 +1,14 @@
-"""Proposals for one race whose places are given within classes, or not under a known heading."""
+"""Further proposals for what orders a race: an overall rank, laps, start times, or several distances."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import median
 
 from skilldesk.domain.errors import InputError
-from skilldesk.importing.layouts.entrants import are_times, showing
 from skilldesk.importing.layouts.races import holds_places
+from skilldesk.importing.layouts.showings import are_times, showing
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import MARGIN, Penalty, Proposal, Reading
 from skilldesk.importing.recognition import Columns
@@ -14,6 +16,8 @@ from skilldesk.importing.recognition import Columns
 Figures = list[float | None]
 
 _FIRST_ROWS = 200
+_LAPS = re.compile(r"\b(?:laps|runden|tours|vueltas|giri|voltas|rondes)\b", re.IGNORECASE)
+_DISTANCE = re.compile(r"^\d[\d.,]* ?(?:k|km|mi|miles?|км)\b|^\d{3,} ?m\b|marat|^half", re.IGNORECASE)
 _NEARLY_ALL = 0.9
 
 
@@ -32,7 +36,8 @@ def overall_orders(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     timed = [at for at in ranks if any(_agree(_figures(columns, at), one) for one in times)]
     if "place" not in columns:
         # Places part those whose times are level.
-        for at in [at for at in timed if all(row[at] for row in columns.table.rows)][:1]:
+        finishers = [row for row in columns.table.rows if any(":" in row[at] for at in columns["score"])]
+        for at in [at for at in timed if all(row[at] for row in finishers)][:1]:
             yield reading.proposal.amended(Penalty("places", -MARGIN), {"place": [at]})
         return
     places = _figures(columns, columns["place"][0])
@@ -50,6 +55,69 @@ def overall_orders(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     if not ranks and "score" in columns and times and _agree(order, times[0]) and _are_mixed(classes):
         penalty = Penalty("overall", -0.5, doubt)
         yield reading.proposal.amended(penalty, {**whole, "place": []}, "All raced together")
+
+
+def times_beside_places(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """Of the times that follow the places, the longest are those of the whole race."""
+    if "place" in columns and "score" not in columns and "score" not in reading.proposal.given:
+        places = _figures(columns, columns["place"][0])
+        timed = {at: _figures(columns, at) for at in columns.free()[:40] if are_times(columns, at)}
+        following = [at for at, times in timed.items() if _follow(places, times)]
+        for at in sorted(following, key=lambda at: -next(filter(None, timed[at]), 0))[:1]:
+            yield reading.proposal.amended(Penalty("times", -0.25), {"score": [at]})
+
+
+def _follow(places: Figures, times: Figures) -> bool:
+    """Whether a row that is placed behind the one above has a longer time, and one ahead a shorter."""
+    pairs = [(a, b) for a, b in zip(places, times, strict=True) if a is not None and b is not None]
+    steps = [(after[1] - one[1]) * (after[0] - one[0]) for one, after in pairwise(pairs) if after[0] > 1]
+    return sum(step > 0 for step in steps) > 1 and sum(step < 0 for step in steps) <= len(steps) / 10
+
+
+def other_measures(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """Where times alone would decide."""
+    scores, proposal = columns["score"], reading.proposal
+    if "place" in columns or len(scores) != 1 or "stake" in columns or not are_times(columns, scores[0]):
+        return
+    times, order = (
+        _figures(columns, scores[0]),
+        list[float | None](range(len(columns.table.rows[:_FIRST_ROWS]))),
+    )
+    for at in [at for at in columns.free()[:40] if columns.profile.is_filled(at)]:
+        cells, title = set(columns.cells(at)), columns.titles([at])
+        if are_times(columns, at):
+            both = list(zip(_figures(columns, at), times, strict=True))
+            if columns.headings[at].says("half") and all(one < other for one, other in both if one and other):
+                doubt = Penalty("starts", -0.5, f"The times may run from those in {title}.")
+                yield proposal.amended(doubt, {"score": scores, "stake": [at]})
+        elif not 1 < len(cells) <= 0.6 * len(columns.cells(at)):
+            continue
+        elif all(map(str.isdecimal, cells)) and _counts_laps(columns, at, times, order):
+            doubt = Penalty("laps", -0.5, f"{title} may count laps.")
+            yield proposal.amended(doubt, {"score": [at, *scores]}, "The most laps win, then the least time")
+        elif "match" not in proposal.given and _parts_distances(columns, at, times):
+            doubt = Penalty("distances", -0.5, f"{title} may tell several races apart.")
+            yield proposal.amended(doubt, {"match": [*columns["match"], at], "score": scores})
+
+
+def _counts_laps(columns: Columns, at: int, times: Figures, order: Figures) -> bool:
+    laps = [-(one or 0) for one in _figures(columns, at)]
+    listed = [(lap, time) for lap, time in zip(laps, times, strict=True) if time is not None]
+    if len({lap for lap, _ in listed}) < 2:
+        return False
+    return bool(_LAPS.search(columns.written[at])) or (listed == sorted(listed) and not _agree(order, times))
+
+
+def _parts_distances(columns: Columns, at: int, times: Figures) -> bool:
+    """By its words, or as the times under one of them are far longer than those under another."""
+    if all(map(_DISTANCE.search, columns.cells(at))):
+        return True
+    groups = defaultdict(list)
+    for row, time in zip(columns.table.rows, times, strict=False):
+        if time:
+            groups[row[at]].append(time)
+    usual = [median(own) for own in groups.values() if len(own) > 2]
+    return len(groups) < 7 and len(usual) > 1 and max(usual) > 1.8 * min(usual)
 
 
 def _figures(columns: Columns, at: int) -> Figures:

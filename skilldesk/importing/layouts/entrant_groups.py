@@ -16,14 +16,14 @@ from skilldesk.importing.rows import Rows
 
 BIG_FIELD = 20
 _MOST_IN_TURN = 60
-_NOBODY = {"par", "average", "avg", "total", "totals", "course par"}
-"""Scorecards list these among the players."""
+_NOBODY = {"par", "average", "avg", "total", "totals", "course par", "unknown"}
+"""Scorecards list these among the players, and races those whom nobody could name."""
 
 
 def groups_of(rows: Rows, labels: list[str], names: list[str], places: list[float | None]) -> list[list[int]]:
     """With nothing to tell matches apart, a new one starts at each first place."""
     keyed: defaultdict[object, list[int]] = defaultdict(list)
-    restarts = "match" not in rows.columns and "place" in rows.columns and places[0] == 1
+    restarts = "match" not in rows.columns and "place" in rows.columns and next(filter(None, places), 0) == 1
     in_order = restarts and all(
         place in (1, None) or place >= (above or 0) for above, place in pairwise(places)
     )
@@ -127,7 +127,8 @@ def _telling_apart(rows: Rows, twice: list[list[int]], names: list[str]) -> list
     table, columns = rows.table, rows.columns
     found = [
         at
-        for at in columns.free(lambda one: not one.says("low", "place", "points", "score"))[:100]
+        for at in columns["team"]
+        + columns.free(lambda one: not one.says("low", "place", "points", "score"))[:100]
         if all(len({(names[index], table.rows[index][at]) for index in one}) == len(one) for one in twice)
     ]
     return sorted(found, key=lambda at: (columns.headings[at].says("id"), not columns.profile.is_years(at)))

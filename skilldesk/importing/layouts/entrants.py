@@ -3,10 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, partial
-from itertools import chain, pairwise, takewhile
-from typing import Any
+from itertools import chain, pairwise
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import MAX_SIDES, NewMatch
@@ -14,10 +12,9 @@ from skilldesk.domain.messages import Message, Option, aside
 from skilldesk.domain.names import fold, qualified
 from skilldesk.domain.records import Event
 from skilldesk.domain.results import Finish, Result, Rules
-from skilldesk.importing.cells import NO, YES, Kind, flag_in, is_blank, kind_of, number_in, ordinal_in
+from skilldesk.importing.cells import NO, YES, Kind, kind_of, number_in
 from skilldesk.importing.choices import Doubt, Offer, Question, either
 from skilldesk.importing.layouts.entrant_groups import (
-    BIG_FIELD,
     groups_of,
     score_cells,
     team_scores,
@@ -25,6 +22,30 @@ from skilldesk.importing.layouts.entrant_groups import (
     winners_are_lowest,
 )
 from skilldesk.importing.layouts.layout import Layout
+from skilldesk.importing.layouts.named_winners import (
+    check_winners,
+    games_played,
+    with_tie_broken,
+    won_from_the_other_end,
+)
+from skilldesk.importing.layouts.showings import (
+    PLACE_WORDS,
+    Showing,
+    after_laps,
+    are_times,
+    less_stake,
+    place_shown,
+    seconds_in,
+    showing,
+    time_shown,
+    win_shown,
+)
+from skilldesk.importing.layouts.unplaced import (
+    settle_blanks,
+    settle_retirements,
+    settle_unscored,
+    settle_zeros,
+)
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import Columns, is_league_table
 from skilldesk.importing.rows import Rows
@@ -36,25 +57,8 @@ from skilldesk.sports.scores import Scores, places_by, read_score
 HIGH_OR_LOW = {"high-wins": "Scores: the highest wins", "low-wins": "Places or strokes: the lowest wins"}
 
 _BEYOND_CHANCE = 6
-_PLACE = re.compile(r"[t=p]? ?(\d{1,6})(?:\.0*|st|nd|rd|th|e|er|ere|eme|o|°)? ?[=t]?")
-_WORDS = dict.fromkeys(("w", "win", "won", "winner", "d", "draw", "tie"), 1) | dict.fromkeys(
-    ("l", "loss", "lost"), 2
-)
-_MARK = re.compile(r"dn[fscq]|ds?q|nc|ret(?:ired)?|rtd|wd|mc|cut|ocs|otl|ex|dnpq|nr|pu|ur|f|r")
-_INITIALS = re.compile(r"(?![IVX]+$)[A-Z]{2,3}")
-"""Among places, any language's mark for someone without one. Roman numerals are not."""
 _HANDICAPPED = re.compile(r"\b(?:nett?|adjusted|corrected|handicap|hd?cp)\b", re.IGNORECASE)
 _CATEGORY = re.compile(r"gender|sex|cat(?:egory)?|class|fleet|age group")
-_CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)")
-_SPELT_TIME = re.compile(r"(?:(\d+) ?h ?)?(\d+) ?m(?:in)?(?: ?(\d\d?(?:[.,]\d+)?) ?s(?:ec)?)")
-
-
-@dataclass(frozen=True, slots=True)
-class Showing:
-    """A place, a score, or why there is neither."""
-
-    number: float | None
-    mark: str = ""
 
 
 def _stored_event(rows: Rows) -> Event | None:
@@ -132,7 +136,9 @@ def _recognise(columns: Columns) -> bool:
     if "score" not in columns:
         placed = columns.about("place", "result")
         columns.give("place", [at for at in placed if not _holds_roles(columns, at)][:1])
-        worded = [at for at in columns.about("result") if set(map(fold, columns.cells(at))) & _WORDS.keys()]
+        worded = [
+            at for at in columns.about("result") if set(map(fold, columns.cells(at))) & PLACE_WORDS.keys()
+        ]
         columns.give("place", worded[:1])
         columns.give("place", win_flags(columns)[:1] if "team" in columns else [])
     scores = [
@@ -144,7 +150,6 @@ def _recognise(columns: Columns) -> bool:
     columns.give("score", [at for at in scores if "place" not in columns or headings[at].says("score")][:1])
     times = [at for at in columns.about("low") if are_times(columns, at)]
     columns.give("score", times if len(times) == 1 else [])
-    columns.give("place", places_by_times(columns) if "score" not in columns.chosen else [])
     columns.give("winner", win_flags(columns)[:1])
     if (
         "winner" in columns
@@ -166,28 +171,6 @@ def _holds_roles(columns: Columns, at: int) -> bool:
     return columns.profile.holds(at) is Holds.TEXT and all(one.isalpha() and len(one) > 5 for one in words)
 
 
-def are_times(columns: Columns, at: int) -> bool:
-    """A gap to the winner, as in `+11.9`, is no time."""
-    cells = [cell for cell in columns.cells(at) if not _MARK.fullmatch(fold(cell))]
-    return sum(bool(_CLOCK.fullmatch(cell) or _SPELT_TIME.fullmatch(cell)) for cell in cells) > 0.9 * len(
-        cells
-    )
-
-
-def places_by_times(columns: Columns) -> list[int]:
-    """A column that ranks a whole field as its times do also parts those whom the clock could not."""
-    table, times = columns.table, [at for at in columns["score"] if are_times(columns, at)]
-    unknown = columns.free(lambda one: one.unknown and not one.senses)[:20] if times else []
-    for at in columns.profile.holding(unknown, Holds.NUMBERS):
-        rows = zip(table.samples[at], table.samples[times[0]], strict=True)
-        pairs = [(read_score(place.rstrip(".")), read_score(time)) for place, time in rows]
-        ranked = sorted((place, time) for place, time in pairs if place and time)
-        rising = len(ranked) >= BIG_FIELD and all(one[1] <= other[1] for one, other in pairwise(ranked))
-        if rising and len(dict(ranked)) > 0.9 * len(ranked) and ranked[-1][0] <= 1.5 * len(table.rows):
-            return [at]
-    return []
-
-
 def _ranked_apart(columns: Columns) -> list[int]:
     """The columns of categories, such as men and women, that each have a first place of their own."""
     table, found = columns.table, []
@@ -206,64 +189,17 @@ def win_flags(columns: Columns) -> list[int]:
     return [at for at in won if set(map(fold, columns.cells(at))) <= YES | NO]
 
 
-def check_winners(names: Sequence[str], places: Sequence[int], flags: Sequence[str]) -> None:
-    for name, place, flag in zip(names, places, flags, strict=True):
-        if place > 1 and fold(flag) in YES:
-            raise InputError(
-                Message(
-                    f"{name} is marked as the winner, but {names[places.index(1)]} has the best score",
-                    aside(Option("values", "low-wins"), " if the lowest is best"),
-                    ".",
-                ),
-                field="winner",
-            )
-
-
-def with_tie_broken(places: Sequence[int], won: Sequence[bool]) -> list[int]:
-    """Of those level at the top, any who are not said to have won come after those who are."""
-    ahead = sum(said and place == 1 for place, said in zip(places, won, strict=True))
-    return [place + ahead * (place == 1 and not said) for place, said in zip(places, won, strict=True)]
-
-
-def _place(text: str) -> Showing:
-    said = fold(text)
-    if (found := _PLACE.fullmatch(said)) or said in _WORDS:
-        return Showing(int(found[1]) if found else _WORDS[said])
-    if place := ordinal_in(text):
-        return Showing(place)
-    return Showing(None, text) if _INITIALS.fullmatch(text) else showing(text, "point", "place")
-
-
-def _won(text: str) -> Showing:
-    return Showing(1 if flag_in(text, "place") else 2)
-
-
-def showing(text: str, decimal: str, field: str) -> Showing:
-    if _MARK.fullmatch(fold(text)):
-        return Showing(None, text.upper())
-    if is_blank(text):
-        raise InputError(f"The {field} is missing. For someone who did not finish, write DNF.", field=field)
-    if found := _CLOCK.fullmatch(text) or _SPELT_TIME.fullmatch(text):
-        return Showing(int(found[1] or 0) * 3600 + int(found[2]) * 60 + float(found[3].replace(",", ".")))
-    return Showing(0 if text == "E" else number_in(text, decimal, field))
-
-
-def _less_stake(decimal: str, shown: Showing | InputError, stake: str) -> Showing:
-    if isinstance(shown, InputError):
-        raise shown
-    paid = number_in(stake, decimal, "stake") or 0
-    return shown if shown.number is None else Showing(round(shown.number - paid, 6))
-
-
 def _read(rows: Rows) -> Iterator[NewMatch]:
     columns = rows.columns
     (texts, names), decimal = entrants_named(rows), rows.decimal(columns["score"])
+    timed = any(are_times(columns, at) for at in columns["score"])
+    lapped = timed and len(columns["score"]) == 2 and "place" not in columns and "team" not in columns
     if "place" in columns:
         at = columns["place"][0]
         flagged = columns.headings[at].says("winner", "wins") or columns.profile.holds(at) is Holds.FLAGS
         flagged = flagged and set(map(fold, columns.cells(at))) <= YES | NO
         handicaps: list[float | None] = [None] * len(texts)
-        place = _won if flagged else _place
+        place = win_shown if flagged else place_shown
         showings = rows.each(
             lambda text: (
                 Showing(columns.outcomes[fold(text)] or 1) if fold(text) in columns.outcomes else place(text)
@@ -271,25 +207,40 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
             _place_cells(rows, texts),
         )
         scores = rows.each(
-            lambda text: number_in(text, decimal) if kind_of(text) is Kind.NUMBER else read_score(text),
+            lambda text: (
+                number_in(text, decimal)
+                if kind_of(text) is Kind.NUMBER
+                else read_score(text) or seconds_in(text)
+            ),
             score_cells(rows),
         )
+    elif lapped:
+        laps, times = map(rows.table.column, columns["score"])
+        showings = rows.each(partial(time_shown, decimal=decimal), times)
+        showings, scores = rows.each(after_laps, showings, laps, cached=False), [None] * len(texts)
     else:
-        showings = rows.each(lambda text: showing(text, decimal, "score"), score_cells(rows))
+        read = (
+            partial(time_shown, decimal=decimal)
+            if timed
+            else partial(showing, decimal=decimal, field="score")
+        )
+        showings = rows.each(read, score_cells(rows))
         for at in columns["stake"]:
-            showings = rows.each(partial(_less_stake, decimal), showings, rows.table.column(at), cached=False)
+            showings = rows.each(partial(less_stake, decimal), showings, rows.table.column(at), cached=False)
         scores = [getattr(one, "number", None) for one in showings]
     labels, flags = rows.labels("match"), rows.cells("winner")
     groups = groups_of(rows, labels, texts, [getattr(one, "number", None) for one in showings])
-    _settle_blanks(rows, groups, showings)
+    settle_blanks(rows, groups, showings, timed)
+    unscored = settle_unscored(rows, groups, showings, flags)
     if "place" in columns:
-        _settle_zeros(rows, groups, showings, flags)
+        settle_zeros(rows, groups, showings, flags)
+        settle_retirements(rows, groups, showings)
         sign = 1
     else:
         games = [[scores[at] for at in group] for group in groups]
         low = (
             lowest_wins(rows, True)
-            if winners_are_lowest(groups, scores, flags)
+            if lapped or (timed and "stake" in columns) or winners_are_lowest(groups, scores, flags)
             else _lowest_wins(rows, games)
         )
         sign = 1 if low else -1
@@ -305,12 +256,17 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
     ):
         scores = [None] * len(scores)  # They are the players' own, not their side's.
     many = any(len({teams[index] for index in group}) > 2 for group in groups)
-    timed = any(are_times(columns, at) for at in columns["score"])
     ranked = many or len(columns["match"]) > 1 or (sign > 0 and "place" not in columns)
-    likely = "timed-race" if timed else "ranking"
+    likely = "timed-race" if timed and not lapped else "ranking"
     sport = (ranking_sport(rows, likely) if ranked else judge_for(rows, []).sport).name
     net = Scores(low_wins=sign > 0).net
+    titles, turned = games_played(rows), set[str]()
+    if "winner" in columns and "place" not in columns:
+        won = [fold(flag) in YES for flag in flags]
+        told = ((titles[one[0]], [scores[at] for at in one], [won[at] for at in one]) for one in groups)
+        turned = won_from_the_other_end(told, sign)
     for group in groups:
+        way = 1 if group[0] in unscored else -sign if titles[group[0]] in turned else sign
         sides: defaultdict[object, list[int]] = defaultdict(list)
         for index in group:
             sides[teams[index]].append(index)
@@ -322,7 +278,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
             continue
         leads = [members[0] for members in sides.values()]
         keys = [(showings[at].number, handicaps[at]) for at in leads]
-        places = places_by([None if key is None else sign * net(key, handicap) for key, handicap in keys])
+        places = places_by([None if key is None else way * net(key, handicap) for key, handicap in keys])
         try:
             check_winners([texts[at] for at in leads], places, [flags[at] for at in leads])
         except InputError as error:
@@ -435,33 +391,6 @@ def _handicaps(rows: Rows, decimal: str) -> list[float | None]:
             ],
         )
     return rows.each(lambda text: number_in(text, decimal, "handicap"), rows.cells("handicap"))
-
-
-def _settle_blanks(rows: Rows, groups: list[list[int]], showings: list[Any]) -> None:
-    """In a big field, those who are listed last and have no place or time did not finish."""
-    name = "place" if "place" in rows.columns else "score"
-    cells = rows.cells(name)
-    for group in (group for group in groups if len(group) >= BIG_FIELD):
-        last = list(takewhile(lambda index: is_blank(cells[index]), reversed(group)))
-        for index in last if len(last) * 2 < len(group) else ():
-            if index in rows.faults and rows.faults[index].field == name:
-                del rows.faults[index]
-                showings[index] = Showing(None, "DNF")
-
-
-def _settle_zeros(rows: Rows, groups: list[list[int]], showings: list[Any], flags: list[str]) -> None:
-    """Unless every match counts from 0, it stands for no place. Where nobody has one, the flags decide."""
-    zeros = [[index for index in group if getattr(showings[index], "number", None) == 0] for group in groups]
-    for group, found in zip(groups, zeros, strict=True):
-        if found == group and any(fold(flags[index]) in YES for index in group):
-            for index in group:
-                showings[index] = Showing(1 if fold(flags[index]) in YES else 2)
-            found.clear()
-    if any(len(found) != 1 for found in zeros):
-        for index in chain.from_iterable(zeros):
-            rows.faults[index] = InputError(
-                "There is no place 0. For someone who did not finish, write DNF.", field="place"
-            )
 
 
 ENTRANTS = Layout(

@@ -9,8 +9,9 @@ from skilldesk.domain.matches import Lineups, NewMatch
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Finish, Result
 from skilldesk.importing.glossary import OUTCOME_WORDS
-from skilldesk.importing.layouts.entrants import lowest_wins, ranking_sport, with_tie_broken
+from skilldesk.importing.layouts.entrants import lowest_wins, ranking_sport
 from skilldesk.importing.layouts.layout import Layout
+from skilldesk.importing.layouts.named_winners import with_tie_broken
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import checked_player
@@ -21,6 +22,8 @@ Entries = list[tuple[str, float]]
 
 _ASIDE = re.compile(r"(?<=\d) ?(?:\*|\([^\W\d]{1,4}\))")
 _BETWEEN = re.compile(r"[,;>|/&+\n]")
+_LAST_AND = re.compile(r",? (?:and|und|et|y|e|en|og|och|i|и) (?=[^,;]+$)")
+_AND = re.compile(f"(.+?){_LAST_AND.pattern}(.+)")
 _NESTED = re.compile("[;>|]")
 _MATES = "\x1f"
 _PLACED = re.compile(r"^\d\d?[.)] ")
@@ -57,6 +60,10 @@ def with_commas(cells: list[str]) -> list[str]:
 
     In `Ann,Bob;Cy,Di` the commas part teammates, who are kept together.
     """
+    known = {name for cell in cells[:400] for name in names_in(cell)}
+    # The last of a list may follow an `and`, if it stands between people who are listed elsewhere.
+    if any(known.intersection(found.groups()) for found in map(_AND.fullmatch, known) if found):
+        cells = [_LAST_AND.sub(", ", cell) for cell in cells]
     sample = cells[:400]
     if any(_NESTED.search(cell) and re.search("[,+&]", cell) and not entries_in(cell) for cell in sample):
         return [re.sub(" ?[,+&] ?", _MATES, cell) for cell in cells]

@@ -2,7 +2,7 @@
 under each player's name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import count
 
@@ -10,23 +10,28 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import NewMatch
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Finish, Result
+from skilldesk.formats.sheet import Row
 from skilldesk.importing.cells import YES, Kind, is_blank, ordinal_in, share
 from skilldesk.importing.choices import Doubt, either
 from skilldesk.importing.headers import Heading, heading, words_of
 from skilldesk.importing.layouts.entrants import (
     HIGH_OR_LOW,
-    check_winners,
     lowest_wins,
     may_be_low_wins,
     ranking_sport,
     runs_downwards,
-    showing,
     win_flags,
-    with_tie_broken,
 )
 from skilldesk.importing.layouts.layout import Layout
 from skilldesk.importing.layouts.lists import contest_of, names_in, winners_first
+from skilldesk.importing.layouts.named_winners import (
+    check_winners,
+    games_played,
+    with_tie_broken,
+    won_from_the_other_end,
+)
 from skilldesk.importing.layouts.pair_columns import are_seats
+from skilldesk.importing.layouts.showings import PLACE_WORDS, showing
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import Sides
@@ -42,6 +47,13 @@ def _in_sequence(columns: Columns, found: list[int]) -> list[int]:
 
 def _is_winner(one: Heading) -> bool:
     return one.senses == {"winner"}
+
+
+def _scores_after(columns: Columns, named: list[int]) -> list[int]:
+    """A bare `Score` follows each name, in a table that names its winners."""
+    bare = columns.free(lambda one: one.score_rank is not None and not one.numbers and not one.side)
+    after = [at + 1 for at in named]
+    return after if set(after) <= set(bare) and columns.free(_is_winner) else []
 
 
 def _recognise(columns: Columns) -> bool:
@@ -65,6 +77,12 @@ def _recognise(columns: Columns) -> bool:
         columns.give("score", scored if len(scored) == len(named) else [])
         flags = _in_sequence(columns, win_flags(columns))
         columns.give("winner", flags if len(flags) == len(named) else [])
+    elif named and (after := _scores_after(columns, named)):
+        columns.give("player", named)
+        columns.give("score", after)
+        columns.give(
+            "winner", [at for at in columns.free(_is_winner) if columns.profile.repeats(at, named)][:1]
+        )
     elif named and (
         won := [
             at
@@ -105,7 +123,7 @@ def _played(cell: str) -> bool:
 
 
 def _figures(cell: str) -> str:
-    return str(ordinal_in(cell) or cell)
+    return str(ordinal_in(cell) or PLACE_WORDS.get(cell.lower()) or cell)
 
 
 def _noughts_are_absences(rows: Rows) -> bool:
@@ -126,7 +144,7 @@ def _sign(rows: Rows) -> int:
     scores = [read_score(cell) for at in columns["score"] for cell in columns.cells(at)]
     headed = all(columns.headings[at].senses for at in columns["score"])
     games = [[read_score(row[at]) for at in columns["score"]] for row in rows.table.rows[:200]]
-    if all(ordinal_in(cell) for at in columns["score"] for cell in columns.cells(at)):
+    if all(_figures(cell) != cell for at in columns["score"] for cell in columns.cells(at)):
         return 1
     if "player" in columns and all(columns.headings[at].says("place") for at in columns["score"]):
         return 1
@@ -168,46 +186,63 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
     if away:
         rows.notes.append("A score of 0 is taken to mean that the player was not in that game.")
 
-    def contest(row: tuple[str, ...]) -> tuple[tuple[tuple[str, ...], ...], Result]:
+    def entrants(row: Row) -> tuple[list[str], list[str], list[bool]]:
+        """The names, the scores as written, and who is said to have won."""
         row = tuple("" if cell in away else cell for cell in row) if away else row
         names = [row[at] for at in players] or [
             name * _played(row[at]) for name, at in zip(headed, scores, strict=True)
         ]
-        numbers = [row[at] for at in scores] or [
-            str(place) * bool(name) for place, name in enumerate(names, 1)
-        ]
-        if len(winners) == 1 and not scores and any(names):
-            told = dict(zip(map(str, count(1)), names, strict=False)).get(row[winners[0]], row[winners[0]])
-            ranks = winners_first(names, [told] if fold(told) in map(fold, names) else names_in(told))
+        marked = [name for name, at in zip(names, winners, strict=False) if fold(row[at]) in YES]
+        told = marked if flagged or not winners else [row[winners[0]], *names_in(row[winners[0]])]
+        won = [bool(name) and fold(name) in map(fold, told) for name in names]
+        return names, [row[at] for at in scores], won
+
+    titles = games_played(rows)
+    games = (entrants(row)[1:] for row in (table.rows if scores and winners and titles[0] else ()))
+    turned = won_from_the_other_end(
+        ((title, list(map(read_score, one)), won) for title, (one, won) in zip(titles, games, strict=False)),
+        sign,
+    )
+
+    def contest(row: Row, title: str) -> tuple[tuple[tuple[str, ...], ...], Result]:
+        names, numbers, won = entrants(row)
+        scored = any(map(_played, numbers)) or (bool(scores) and not any(won))
+        if not scored:
+            ranks: Sequence[int] = range(1, len(names) + 1)
+            if flagged and scores:
+                ranks = [1 if said else 2 for said in won]
+            elif len(winners) == 1 and any(names):
+                told = dict(zip(map(str, count(1)), names, strict=False)).get(
+                    row[winners[0]], row[winners[0]]
+                )
+                ranks = winners_first(names, [told] if fold(told) in map(fold, names) else names_in(told))
             numbers = [str(rank) * bool(name) for rank, name in zip(ranks, names, strict=True)]
-        seats = [
-            (name, shown(text)) for name, text in zip(names, numbers, strict=True) if name or _played(text)
-        ]
+        seats = [at for at, name in enumerate(names) if name or _played(numbers[at])]
         if len(seats) == 1:
             raise InputError("A match needs two sides, each with a player.")
-        places = places_by([None if one.number is None else sign * one.number for _, one in seats])
-        if scores and winners:
-            marked = [name for name, at in zip(names, winners, strict=False) if fold(row[at]) in YES]
-            named = set(map(fold, marked if flagged else [row[winners[0]], *names_in(row[winners[0]])]))
-            places = with_tie_broken(places, [fold(name) in named for name, _ in seats])
+        names, ends = [names[at] for at in seats], [shown(numbers[at]) for at in seats]
+        way = 1 if not scored else -sign if title in turned else sign
+        places = places_by([None if one.number is None else way * one.number for one in ends])
+        if scored and winners:
+            places = with_tie_broken(places, [won[at] for at in seats])
+        kept = scored and not any(text.lower() in PLACE_WORDS for text in numbers)
         finishes = tuple(
-            Finish(place, one.number if scores else None, mark=one.mark)
-            for place, (_, one) in zip(places, seats, strict=True)
+            Finish(place, one.number if kept else None, mark=one.mark)
+            for place, one in zip(places, ends, strict=True)
         )
-        leaders = [name for place, (name, _) in zip(places, seats, strict=True) if place == 1]
+        leaders = [name for place, name in zip(places, names, strict=True) if place == 1]
         if flagged:
-            flags = {name: row[at] for name, at in zip(names, winners, strict=True)}
-            check_winners([name for name, _ in seats], places, [flags[name] for name, _ in seats])
-        for at in winners if scores and not flagged else ():
+            check_winners(names, places, [row[winners[at]] for at in seats])
+        for at in winners if scored and not flagged else ():
             if len(leaders) == 1 and not is_blank(row[at]) and fold(row[at]) != fold(leaders[0]):
                 raise InputError(
                     f"The winner is given as “{row[at]}”, but {leaders[0]} has the best score.",
                     field="winner",
                 )
-        sides = tuple(splitter.one(name, "player") or splitter.one("", "player") for name, _ in seats)
+        sides = tuple(splitter.one(name, "player") or splitter.one("", "player") for name in names)
         return contest_of(rows, sides, Result(sport, finishes))
 
-    contests, labels = rows.each(contest, table.rows, cached=False), rows.labels("match")
+    contests, labels = rows.each(contest, table.rows, titles, cached=False), rows.labels("match")
     empty = [isinstance(one, tuple) and not one[0] for one in contests]
     rows.skipped += [line for line, blank in zip(table.lines, empty, strict=True) if blank]
     for index in rows.sound(not blank for blank in empty):

@@ -7,8 +7,9 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Rules, Status
 from skilldesk.importing.cells import Kind, flag_in, is_blank, kind_of, number_in
-from skilldesk.importing.layouts.entrants import lowest_wins, showing
+from skilldesk.importing.layouts.entrants import lowest_wins
 from skilldesk.importing.layouts.pair_remarks import with_remarks_read
+from skilldesk.importing.layouts.showings import showing
 from skilldesk.importing.profile import OVERTIME, status_named
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.verdicts import Judge, judge_for, readable, sample_of

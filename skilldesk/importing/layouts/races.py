@@ -19,14 +19,13 @@ from skilldesk.importing.choices import Doubt, either
 from skilldesk.importing.dating import date_in
 from skilldesk.importing.layouts.entrants import (
     HIGH_OR_LOW,
-    Showing,
     entrants_named,
     lowest_wins,
     ranking_sport,
     recognise_player,
-    showing,
 )
 from skilldesk.importing.layouts.layout import Layout
+from skilldesk.importing.layouts.showings import Showing, are_times, showing
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
@@ -156,6 +155,8 @@ def _sign(rows: Rows, races: list[list[Showing | InputError | None]]) -> int:
     """1 if the lowest wins, which the overall ranks may show."""
     if rows.choices.values in ("high-wins", "low-wins") or ranking_sport(rows).scores(Rules()):
         return 1 if lowest_wins(rows, None) else -1
+    if all(are_times(rows.columns, at) for at in rows.columns["score"]):
+        return 1
     for at in rows.columns.about("place")[:1]:
         pairs = [
             (int(rank[0]), one.number)
@@ -187,7 +188,8 @@ def _days(rows: Rows) -> dict[int, str | None]:
 def _read(rows: Rows) -> Iterator[NewMatch]:
     table, columns = rows.table, rows.columns["score"]
     names, decimal = entrants_named(rows)[1], rows.decimal(columns)
-    sport = ranking_sport(rows).name
+    timed = all(are_times(rows.columns, at) for at in columns)
+    sport = ranking_sport(rows, "timed-race" if timed else "ranking").name
 
     def attempt(text: str) -> Showing | InputError | None:
         try:
@@ -220,7 +222,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
                 continue
             places = places_by([None if one.number is None else sign * one.number for one in shown])
             finishes = tuple(
-                Finish(place, one.number if sign < 0 else None, mark=one.mark)
+                Finish(place, one.number if sign < 0 or timed else None, mark=one.mark)
                 for place, one in zip(places, shown, strict=True)
             )
             match = rows.match(

@@ -1,0 +1,94 @@
+"""How an entrant did, from one cell: a place, a score, a time, or why there is none."""
+
+import re
+from dataclasses import dataclass
+
+from skilldesk.domain.errors import InputError
+from skilldesk.domain.names import fold
+from skilldesk.importing.cells import flag_in, is_blank, number_in, ordinal_in
+from skilldesk.importing.recognition import Columns
+
+_PLACE = re.compile(r"[t=p]? ?(\d{1,6})(?:\.0*|st|nd|rd|th|e|er|ere|eme|o|°)? ?[=t]?")
+PLACE_WORDS = dict.fromkeys(("w", "win", "won", "winner", "d", "draw", "tie"), 1) | dict.fromkeys(
+    ("l", "loss", "lost"), 2
+)
+_MARK = re.compile(r"dn[fscq]|ds?q|nc|ret(?:ired)?|rtd|wd|mc|cut|ocs|otl|ex|dnpq|nr|pu|ur|f|r")
+_INITIALS = re.compile(r"(?![IVX]+$)[A-Z]{2,3}")
+"""Among places, any language's mark for someone without one. Roman numerals are not."""
+_CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)")
+_SPELT_TIME = re.compile(
+    r"(?:(\d+) ?(?:h|時間|小时|시간) ?)?(\d+) ?(?:m(?:in|n)?|['’′分분]|(?<=h\d\d)[:.]) ?"
+    r"(\d\d?(?:[.,]\d+)?) ?(?:s(?:ec)?|''|[\"”″秒초])?"
+)
+_DOTTED_TIME = re.compile(r"(\d)\.([0-5]\d)\.([0-5]\d(?:,\d+)?)")
+_LONGER_THAN_A_RACE = 10**7
+_WORD = re.compile(r"[^\W\d](?:[^\W\d]|[ ./]){0,19}")
+
+
+@dataclass(frozen=True, slots=True)
+class Showing:
+    """A place, a score, or why there is neither."""
+
+    number: float | None
+    mark: str = ""
+
+
+def seconds_in(text: str) -> float | None:
+    found = _CLOCK.fullmatch(text) or _SPELT_TIME.fullmatch(text) or _DOTTED_TIME.fullmatch(text)
+    if not found:
+        return None
+    return int(found[1] or 0) * 3600 + int(found[2]) * 60 + float(found[3].replace(",", "."))
+
+
+def are_times(columns: Columns, at: int) -> bool:
+    """A gap to the winner, as in `+11.9`, is no time."""
+    cells = columns.cells(at)
+    figures = [cell for cell in cells if not _WORD.fullmatch(cell)]
+    timed = sum(seconds_in(cell) is not None for cell in figures)
+    return timed > 0.9 * len(figures) and timed * 2 > len(cells)
+
+
+def time_shown(text: str, decimal: str) -> Showing:
+    """A word in place of a time says, in whatever language, that the entrant did not finish."""
+    if _WORD.fullmatch(text) and not is_blank(text):
+        return Showing(None, text.upper() if len(text) < 5 else "DNF")
+    return showing(text, decimal, "score")
+
+
+def after_laps(shown: Showing | InputError, laps: str) -> Showing:
+    """A number that orders them by the most laps, and then by the least time."""
+    if isinstance(shown, InputError):
+        raise shown
+    if shown.number is None:
+        return shown
+    return Showing(shown.number - _LONGER_THAN_A_RACE * (showing(laps, "point", "score").number or 0))
+
+
+def place_shown(text: str) -> Showing:
+    said = fold(text)
+    if (found := _PLACE.fullmatch(said)) or said in PLACE_WORDS:
+        return Showing(int(found[1]) if found else PLACE_WORDS[said])
+    if place := ordinal_in(text):
+        return Showing(place)
+    return Showing(None, text) if _INITIALS.fullmatch(text) else showing(text, "point", "place")
+
+
+def win_shown(text: str) -> Showing:
+    return Showing(1 if flag_in(text, "place") else 2)
+
+
+def showing(text: str, decimal: str, field: str) -> Showing:
+    if _MARK.fullmatch(fold(text)):
+        return Showing(None, text.upper())
+    if is_blank(text):
+        raise InputError(f"The {field} is missing. For someone who did not finish, write DNF.", field=field)
+    if (seconds := seconds_in(text)) is not None:
+        return Showing(seconds)
+    return Showing(0 if text == "E" else number_in(text, decimal, field))
+
+
+def less_stake(decimal: str, shown: Showing | InputError, stake: str) -> Showing:
+    if isinstance(shown, InputError):
+        raise shown
+    paid = seconds_in(stake) or number_in(stake, decimal, "stake") or 0
+    return shown if shown.number is None else Showing(round(shown.number - paid, 6))
