@@ -79,7 +79,9 @@ def _partners(reading: Reading, columns: Columns) -> Iterator[Proposal]:
             if _is_of_other_side(columns, one, second[0]) or _is_of_other_side(columns, other, first[0]):
                 continue
             penalty = Penalty("partners", 1 + rank, f"The names in {columns.titles(spare)} may be partners.")
-            yield proposal.amended(penalty, {names[0]: [*first, one], names[1]: [*second, other]})
+            yield proposal.amended(
+                penalty, {names[0]: sorted([*first, one]), names[1]: sorted([*second, other])}
+            )
 
 
 def _is_of_other_side(columns: Columns, at: int, other: int) -> bool:

@@ -27,7 +27,7 @@ _RUN_TOGETHER = re.compile(r"(\d\d)(\d\d)((?:19|20)?\d\d)")
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
 _FEWEST_IN_A_RUN = 3
 _UNFIXED = ("TBA", "TBC", "TBD", "UNKNOWN")
-_NEVER = ("0000-00-00", "0001-01-01", "1899-12-30", "1899-12-31", "1900-01-00", "30/12/1899", "00/01/1900")
+_NEVER = ("0000-00-00", "00/00/0000", "00.00.0000", "0001-01-01", "1899-12-30", "1900-01-00", "30/12/1899")
 """What spreadsheets and databases show for an empty date."""
 _YEARLESS = re.compile(r"([0-3]?\d)[-/.]([0-3]?\d)\.?")
 _SHORT_MONTH = re.compile(r"([^\W\d]{3,})\.?[- ]'?(\d\d)")
@@ -37,11 +37,13 @@ _WITH_TIME = re.compile(
     r"|(\d+[-/.]\d+[-/.]\d+)[ _T]([0-2]\d[-.h]?[0-5]\d)(?:[-.]?[0-5]\d)?",
     re.IGNORECASE,
 )
+_ROUGH = re.compile(r"(?:[?xX]{1,2}[-/. ]|(\d\d?) ?[-–&] ?(\d\d?)(?=[/.]\d\d?[/.]| [^\W\d]))(.+\d{4})")
+"""A day that is not known leaves the month, and of several days the first is taken."""
 _WEEKDAY = re.compile(r"^[^\W\d]{2,10}\.?,? | \(?[^\W\d]{2,10}\.?\)?$")
 _DAY = r"[0-3]?\d(?:st|nd|rd|th|er|\.)?"
 _IN_WORDS = rf"{_DAY} (?:de |of )?[^\W\d]{{3,12}}\.?|[^\W\d]{{3,9}}\.?[ /]{_DAY}"
 _WHOLE_DATES = (
-    re.compile(r"(?<![\d.])(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.]) ?\d\d?\2 ?(?:19|20)?\d\d)(?!\d)"),
+    re.compile(r"(?<![\d./])(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.]) ?\d\d?\2 ?(?:19|20)?\d\d)(?!\d)"),
     re.compile(rf"\b(?:{_IN_WORDS}),? (?:de )?(?:19|20)\d\d\b"),
 )
 _LEADING_DAY = re.compile(
@@ -54,6 +56,8 @@ def without_time(text: str) -> str:
     """A date that has no year loses its weekday too, in whatever language."""
     if text.startswith(("1970-01-01 00:00", "1970-01-01T00:00")):
         return ""  # The start of a computer's clock.
+    if (found := _ROUGH.fullmatch(text)) and int(found[1] or 0) < int(found[2] or 1):
+        text = (found[1] or "") + found[3]
     text = without_day_name(text)
     if found := _WITH_TIME.fullmatch(text) if len(text) < 60 else None:
         text = found[1] or found[3]
@@ -223,6 +227,17 @@ def with_years(texts: Sequence[str], year: int, order: DateOrder | None) -> list
                 text = f"{year}{month_and_day}"
                 above = datetime.date.fromisoformat(text)
         dated.append(text)
+    return dated
+
+
+def with_neighbours(texts: Sequence[str], order: DateOrder | None) -> list[str]:
+    """Among whole dates, one without a year takes the year that puts it nearest the date above."""
+    dated = list(texts)
+    for at in (at for at, text in enumerate(texts) if at and lacks_year(text)):
+        for above in _days([dated[at - 1]], order):
+            years = (with_years([texts[at]], above.year + step, order) for step in (0, 1, -1))
+            days = [day for one in years for day in _days(one, order)]
+            dated[at] = str(min(days, key=lambda day: abs(day - above), default=texts[at]))  # noqa: B023
     return dated
 
 

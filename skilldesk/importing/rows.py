@@ -27,6 +27,7 @@ from skilldesk.importing.dating import (
     likely_years,
     running_months,
     with_marks,
+    with_neighbours,
     with_years,
     without_time,
     year_first,
@@ -166,6 +167,8 @@ class Rows:
         self.date_order = self.order_of(distinct)
         if self.choices.year:
             cells = with_years(cells, self.choices.year, self.date_order)
+        elif any(map(lacks_year, distinct)):
+            cells = with_neighbours(cells, self.date_order)
         dates = self.each(lambda text: date_in(text, self.date_order), cells)
         unread = all(date is None or isinstance(date, InputError) for date in dates)
         if len(distinct) > 1 and unread and any(dates):

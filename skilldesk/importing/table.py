@@ -81,7 +81,8 @@ class FileTable:
         return hashlib.sha256("\t".join(parts).encode()).hexdigest()[:16]
 
     def title(self, index: int) -> str:
-        return f"“{self.header[index]}”" if self.header[index] else f"column {index + 1}"
+        text, column = self.header[index], f"column {index + 1}"
+        return column if not text else f"“{text}” ({column})" if self.header.count(text) > 1 else f"“{text}”"
 
     def find(self, column: int | str, field: str = "columns") -> int:
         """The index of a column given by its header, or by its position from 1."""

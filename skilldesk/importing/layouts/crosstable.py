@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations, filterfalse, groupby, permutations, zip_longest
 from typing import NamedTuple
 
 from skilldesk.domain.errors import InputError
@@ -17,12 +17,17 @@ from skilldesk.importing.layouts.layout import Layout
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import Sides
+from skilldesk.importing.table import filled_down
 from skilldesk.importing.verdicts import Judge, judge_for
 from skilldesk.sports import DRAW
 
 _POINT = r"1/2|0?[.,]5|[10](?:[.,]0)?|[½=+]"
 _POINTS = re.compile(rf"(?:(?:{_POINT}) ?){{1,8}}")
 _CROSSED_OUT = re.compile(r"[x×*#•■\\/ ]*", re.IGNORECASE)
+_SPACED = re.compile(r"\b(\d{1,3}) +(\d{1,3})\b")
+_TWO_SETS = re.compile(r"(?:(?:[67][0-6]|[0-6][67]) ?){2}")
+_FURTHER = " | "
+"""It stands between the meetings of two players that several rows hold."""
 _OTHER_WAY = {1: 2, 2: 1, DRAW: DRAW}
 
 Grid = list[list[str]]
@@ -36,6 +41,8 @@ class _Seat(NamedTuple):
     row: int
     column: int
     box: int
+    further: tuple[int, ...] = ()
+    """The rows below that hold further meetings."""
 
 
 def _seats(columns: Columns, at: int) -> list[_Seat]:
@@ -43,6 +50,8 @@ def _seats(columns: Columns, at: int) -> list[_Seat]:
     table = columns.table
     if opponents := _opponents(columns, at):
         return [_Seat(index, column, 0) for index, column in enumerate(opponents)]
+    if continued := _continued_seats(columns, at):
+        return continued
     seats: list[_Seat] = []
     heads, box = table.header, 0
     for index, row in enumerate(table.rows):
@@ -57,6 +66,19 @@ def _seats(columns: Columns, at: int) -> list[_Seat]:
         elif _heads_a_box(row[at + 1 :], table.rows[index + 1 : index + 3], at):
             heads, box = row, box + 1
     return seats if box else []
+
+
+def _continued_seats(columns: Columns, at: int) -> list[_Seat]:
+    """A player's row may go on below, under the same name or none."""
+    table = columns.table
+    if not len(table.rows) < 4 * len(table.header) or not table.rows[0][at]:
+        return []
+    header = {fold(text): index for index, text in enumerate(table.header) if index != at}
+    names = list(map(fold, filled_down(table.column(at))))
+    runs = [list(run) for _, run in groupby(range(len(names)), names.__getitem__)]
+    if not (2 < len(runs) == len(set(names)) and set(names) <= header.keys()):
+        return []
+    return [_Seat(run[0], header[names[run[0]]], 0, tuple(run[1:])) for run in runs]
 
 
 def _heads_a_box(cells: Row, below: list[Row], at: int) -> bool:
@@ -104,13 +126,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
     table, named = rows.table, rows.columns["player"][0]
     seats = _seats(rows.columns, named)
     check_cells(len(seats) ** 2, len(table.rows) * len(table.header))
-    grid = [
-        [
-            "" if other.box != seat.box or _is_empty(cell := table.rows[seat.row][other.column]) else cell
-            for other in seats
-        ]
-        for seat in seats
-    ]
+    grid = _with_dashes([[_cell(table.rows, seat, other) for other in seats] for seat in seats])
     texts = [table.rows[seat.row][named] for seat in seats]
     splitter = Sides(rows, texts, texts)
     names = [splitter.one(text, "player") for text in texts]
@@ -118,7 +134,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
     meaning = _meaning(rows, grid, cells)
     judge = judge_for(
         rows,
-        cells if meaning == "results" else [],
+        _FURTHER.join(cells).split(_FURTHER) if meaning == "results" else [],
         likely="chess" if meaning == "points" and "½" in "".join(cells) else None,
     )
     games, faults = _games(grid, meaning)
@@ -145,6 +161,21 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
             )
 
 
+def _cell(rows: list[Row], seat: _Seat, other: _Seat) -> str:
+    cells = (rows[index][other.column] for index in (seat.row, *seat.further))
+    return _FURTHER.join(filterfalse(_is_empty, cells)) if other.box == seat.box else ""
+
+
+def _with_dashes(grid: Grid) -> Grid:
+    """`40 12` is one score, unless all could be sets, as `64 63` is, or two games' points."""
+    cells = [cell for row in grid for text in row for cell in text.split(_FURTHER) if cell]
+    spaced = [cell for cell in cells if _SPACED.fullmatch(cell)]
+    others = sum(bool(_TWO_SETS.fullmatch(cell) or _points(cell)) for cell in spaced)
+    if len(spaced) - others <= len(cells) / 2:
+        return grid
+    return [[_SPACED.sub(r"\1-\2", text) for text in row] for row in grid]
+
+
 def _meaning(rows: Rows, grid: Grid, cells: list[str]) -> str:
     if rows.choices.values in ("wins", "scores"):
         return str(rows.choices.values)
@@ -154,7 +185,7 @@ def _meaning(rows: Rows, grid: Grid, cells: list[str]) -> str:
     opposite = sum(_points(one) == [_OTHER_WAY[side] for side in _points(other)] != [] for one, other in both)
     if sum(bool(_points(cell)) for cell in cells) > 0.9 * len(cells) and opposite >= 0.7 * len(both):
         return "points"
-    if sum(kind_of(cell) is Kind.NUMBER for cell in cells) <= len(cells) / 2:
+    if sum(kind_of(cell.partition(_FURTHER)[0]) is Kind.NUMBER for cell in cells) <= len(cells) / 2:
         return "results"
     labels = {"wins": "How often the row beat the column", "scores": "The row's score in their one match"}
     raise either(Doubt.NUMBERS, "What do the numbers in the crosstable mean?", "values", labels)
@@ -162,7 +193,7 @@ def _meaning(rows: Rows, grid: Grid, cells: list[str]) -> str:
 
 def _points(cell: str) -> list[int]:
     """The winner of each game in a cell such as `1 ½`."""
-    games = re.findall(_POINT, cell) if _POINTS.fullmatch(cell) else []
+    games = re.findall(_POINT, cell) if _POINTS.fullmatch(cell.replace(_FURTHER, " ")) else []
     return [DRAW if re.search("[25½=]", game) else 2 if game[0] == "0" else 1 for game in games]
 
 
@@ -181,11 +212,12 @@ def _games(grid: Grid, meaning: str) -> tuple[Games, dict[tuple[int, int], Input
             check_total(total := total + count)
             games[row, column] = [("", 1)] * count
         elif meaning == "scores":
-            games[row, column] = [(f"{cell}-{grid[column][row]}", None)]
+            both = zip_longest(cell.split(_FURTHER), grid[column][row].split(_FURTHER), fillvalue="")
+            games[row, column] = [(f"{own}-{theirs}", None) for own, theirs in both]
         elif meaning == "points" and _points(cell):
             games[row, column] = [("", winner) for winner in _points(cell)]
         else:
-            games[row, column] = [(cell, None)]
+            games[row, column] = [(text, None) for text in cell.split(_FURTHER)]
     return games, faults
 
 
