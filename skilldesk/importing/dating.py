@@ -237,7 +237,7 @@ def with_neighbours(texts: Sequence[str], order: DateOrder | None) -> list[str]:
         for above in _days([dated[at - 1]], order):
             years = (with_years([texts[at]], above.year + step, order) for step in (0, 1, -1))
             days = [day for one in years for day in _days(one, order)]
-            dated[at] = str(min(days, key=lambda day: abs(day - above), default=texts[at]))  # noqa: B023
+            dated[at] = str(min(days, key=lambda day: abs(day - above), default=texts[at]))
     return dated
 
 
