@@ -1,5 +1,6 @@
 """Checks on columns that were taken for the score, though no heading says so."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -10,6 +11,8 @@ from skilldesk.importing.recognition import Columns
 from skilldesk.sports.scores import read_score
 
 _BEYOND_CHANCE = 8
+_DAY = re.compile(r"(?:0?[1-9]|[12]\d|3[01])[-/](?:0?[1-9]|[12]\d|3[01])")
+_PADDED = re.compile(r"(?<!\d)0\d")
 
 
 def unlike_scores(reading: Reading, columns: Columns) -> Iterator[Penalty]:
@@ -31,7 +34,9 @@ def unlike_scores(reading: Reading, columns: Columns) -> Iterator[Penalty]:
     if scores and not any(columns.written) and max(scores) < min(named):
         told += profile.holding(free, Holds.SCORES)  # After the scores, they would be those at half time.
     like_odds = sum(1 < one < 50 and one % 0.5 > 0 for one in every) > 0.8 * len(every)
-    if any(map(_counts_up, numbers)):
+    if not scores and _are_days(columns.cells(used[0])):
+        yield Penalty(FAR_FETCHED, MARGIN + 2, f"{columns.titles(used)} may hold days, and no scores.")
+    elif any(map(_counts_up, numbers)):
         yield Penalty(FAR_FETCHED, MARGIN + 2, f"The numbers in {titles} may count rounds or tables.")
     elif every and (like_odds or all(600 < one < 3_000 for one in every)):
         yield Penalty(
@@ -39,6 +44,14 @@ def unlike_scores(reading: Reading, columns: Columns) -> Iterator[Penalty]:
         )
     elif told:
         yield Penalty(NO_SCORES, MARGIN + 2, f"It may be {columns.titles(told[:1])} that tells who won.")
+
+
+def _are_days(cells: list[str]) -> bool:
+    """`10-07` has a nought that no score has, and a day runs on for several rows."""
+    if not all(map(_DAY.fullmatch, cells)):
+        return False
+    runs = 1 + sum(map(str.__ne__, cells, cells[1:]))
+    return any(map(_PADDED.search, cells)) or 1 < runs == len(set(cells)) <= len(cells) / 3
 
 
 def _counts_up(numbers: list[float]) -> bool:

@@ -53,8 +53,9 @@ def _pools(columns: Columns) -> list[list[int]]:
     # Sides that never change ends, as a club and its opponents, stand beside each other and their result.
     numbers = profile.holding(free, Holds.NUMBERS)
     results = profile.holding(free, Holds.SCORES, Holds.OUTCOMES) or [
-        at for at in numbers if at + 1 in numbers
+        at for at in numbers if at + 1 in numbers and at > min(texts, default=0)
     ]
+    results = results or [at for at in numbers if at - 1 in texts and at + 1 in texts and at + 2 in numbers]
     filled = [at for at in texts if profile.is_filled(at)]
     # A club's code and its opponents' names may stand further apart, around words such as home and away.
     many = [at for at in filled if len(profile.names(at)) > 3 and not _is_prose(columns, at)]

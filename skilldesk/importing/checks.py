@@ -41,6 +41,9 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
     if reading.is_mostly_held_back and not reading.outcomes:
         doubt = f"No row can be read. {next(iter(reading.held_back.values()))}"
         yield Penalty("nothing read", 3, doubt)
+    elif reading.holds_many_back and _is_partly_guessed(reading, columns):
+        doubt = f"Many rows cannot be read. {next(iter(reading.held_back.values()))}"
+        yield Penalty("many held back", 0, doubt)
     if "winner" in columns and "side1" in columns and len(reading.held_back) > max(2, read / 7):
         # The rows that a wrong column does not spoil are no better for that.
         yield Penalty(NO_SCORES, 1.5)
@@ -120,6 +123,12 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
         yield Penalty("funds", 3, doubt)
     if reading.layout.name == "funds" and "score" not in columns and _add_up_to_nought(columns):
         yield Penalty("funds", _UNEXPLAINED, "Each row adds up to nought, as what players won and lost does.")
+
+
+def _is_partly_guessed(reading: Reading, columns: Columns) -> bool:
+    used = [*reading.named, *(at for name in _TELLING for at in columns[name])]
+    unknown = any(heading(columns.written[at]).unknown for at in used)
+    return unknown and reading.layout.name in ("pairs", "entrants") and not reading.doubts
 
 
 def _leaves_blocks(columns: Columns) -> bool:

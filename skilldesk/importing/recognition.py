@@ -322,6 +322,8 @@ def _recognise_date(columns: Columns) -> None:
         lambda one: not one.says("half", "season", "result", "score", "id") and not one.side
     )
     dated = columns.holding(unheaded, Kind.DATE, least=0.7)
+    # A season such as `2003/04` passes for a month.
+    dated.sort(key=lambda at: len(columns.cells(at)[0]) < 8)
     columns.give("date", sorted(dated, key=lambda at: not columns.headings[at].says("date"))[:1])
     columns.give(
         "date", columns.holding(columns.free(lambda one: one.says("clock")), Kind.DATE, least=0.7)[:1]

@@ -284,7 +284,11 @@ def names_winner(columns: Columns, at: int) -> bool:
             said and side and (_overlap(said, fold(side)) or abbreviates(side, cell)) for side in names
         )
     heading = columns.headings[at]
-    decided = [cell for cell in columns.cells(at) if fold(cell) in words or not _NO_WINNER.search(fold(cell))]
+    decided = [
+        cell
+        for cell in columns.cells(at)
+        if fold(cell) in words or not (_NO_WINNER.search(fold(cell)) or status_named(cell))
+    ]
     return (heading.is_name and not heading.says("id")) or hits > 0.6 * len(decided)
 
 
