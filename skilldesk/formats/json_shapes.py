@@ -94,6 +94,18 @@ def with_entrants_listed(record: Record, keys: list[str]) -> Record:
     }
 
 
+def are_scores_by_name(records: list[Record]) -> bool:
+    """Whether they hold only figures, under keys that are written as names are."""
+    keys = {key for one in records for key in one}
+    figures = all(re.fullmatch(r"[-+\d.:]*|None|DN[FS]", str(own)) for one in records for own in one.values())
+    return (
+        len(records) > 1
+        and len(keys) > 2
+        and figures
+        and not any(key[:1].islower() or key[:1].isdigit() for key in keys)
+    )
+
+
 def are_entrants(games: list[list[Record]]) -> bool:
     """Whether one key names them, each once in a game, and another may say how they did."""
     every = [one for game in games for one in game]

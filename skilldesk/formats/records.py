@@ -12,6 +12,7 @@ from skilldesk.formats.json_shapes import (
     DATE,
     Record,
     are_entrants,
+    are_scores_by_name,
     as_records,
     is_grid,
     keyed_by_names,
@@ -234,6 +235,8 @@ def _holders(records: list[Record]) -> list[str]:
             return False  # The rounds or legs of a match.
         if _lists_own_sides(sample, inner):
             return False
+        if not scored and are_scores_by_name(inner):
+            return True
         if _HOLDER.search(key) or (not scored and max(map(len, lists[key])) > _LONGEST_SPREAD):
             return True
         # Two sides stay in one row, where their keys say what they are.

@@ -14,6 +14,7 @@ from skilldesk.importing.entrant_guesses import entrants_by_content
 from skilldesk.importing.headers import words_of
 from skilldesk.importing.layouts.outcome_columns import beside_score, names_winner
 from skilldesk.importing.layouts.pair_columns import SIDE_ORDER, recognise_sides
+from skilldesk.importing.layouts.showings import are_times
 from skilldesk.importing.list_guesses import lists_by_content
 from skilldesk.importing.outcome_words import unknown_outcomes
 from skilldesk.importing.profile import HALVES, Holds
@@ -349,6 +350,11 @@ def _under_names(columns: Columns) -> Iterator[Proposal]:
     profile, headings = columns.profile, columns.headings
     doubt = "The players may be named in the headings."
     numbers = profile.holding(columns.free()[:1_000], Holds.NUMBERS)
+    timed = [at for at in columns.free()[:1_000] if headings[at].unknown and are_times(columns, at)]
+    people = [columns.cells(at) for at in columns.free(lambda one: one.is_name)]
+    if len(timed) > 2 and not profile.pools and all(len(set(one)) < len(one) for one in people):
+        penalty = Penalty("players in headings", 3, doubt)
+        yield Proposal("orders", (BY_CONTENT, penalty), {"score": timed, "player": []})
     unknown = {at for at in numbers if headings[at].unknown and not headings[at].side}
     # People miss games, where a table of other figures has no gaps. A name may happen to be a word.
     gapped = {at for at in numbers if not profile.is_filled(at)}

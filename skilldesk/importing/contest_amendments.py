@@ -218,7 +218,9 @@ def _groupings(reading: Reading, columns: Columns) -> Iterator[Proposal]:
             penalty = Penalty("matches", 1) if in_runs else may_hold(columns, at, "the match")
             yield proposal.amended(penalty, {"match": [*columns["match"], at]})
             if tied and "team" not in columns:
-                yield proposal.amended(may_hold(columns, at, "the teams", 1), {"team": [at]})
+                yield proposal.amended(
+                    may_hold(columns, at, "the teams", 1 if worded else 1.25), {"team": [at]}
+                )
         elif "match" in columns or columns.headings[at].senses or columns.headings[at].numbers:
             continue
         elif len(set(cells)) == len(reading.matches) if "place" in columns else runs == len(set(cells[:20])):

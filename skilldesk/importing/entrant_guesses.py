@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, permutations
 
 from skilldesk.importing.cells import Kind, ordinal_in
-from skilldesk.importing.layouts.entrants import recognise_player
-from skilldesk.importing.layouts.races import holds_places
-from skilldesk.importing.layouts.showings import are_times
+from skilldesk.importing.layouts.entrants import are_name_parts, recognise_player
+from skilldesk.importing.layouts.races import are_scattered, holds_places
+from skilldesk.importing.layouts.showings import are_times, seconds_in
 from skilldesk.importing.outcome_words import unknown_outcomes
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import BY_CONTENT, MARGIN, Penalty, Proposal
@@ -24,7 +24,7 @@ def entrants_by_content(columns: Columns) -> Iterator[Proposal]:
     placed = [at for at in numbers if holds_places(columns, at)]
     for rank, player in enumerate(_players(columns)):
         doubt = f"The entrants seem to be in {columns.titles(player)}, but what decides their places?"
-        names = columns.cells(player[0])
+        names = list(filter(any, zip(*(columns.table.samples[at] for at in player), strict=True)))
         once = len(set(names)) == len(names)
         timed = [at for at in columns.free()[:60] if are_times(columns, at)]
         # Different names beside places or times are the results of a race.
@@ -37,13 +37,14 @@ def entrants_by_content(columns: Columns) -> Iterator[Proposal]:
                 # People miss some of a series.
                 own = [at for at in found if not columns.headings[at].says("place", "points", "id")]
                 yield Proposal("races", penalties, {"player": player, "score": own})
-        if once and len(placed) > 2:
+        if once and len(placed) > 2 and not (timed or are_scattered(placed)):
             # Several columns that each rank everyone are too orderly to be anything else.
             ranked = len(placed) > len(numbers) - 3 and any(
                 not cell[0].isdigit() for at in placed for cell in columns.cells(at)
             )
             yield Proposal("races", penalties[: 1 if ranked else 2], {"player": player, "score": placed})
-        key = [] if once else _match_key(columns, player)
+        classes = _classes(columns, player, timed) if raced else []
+        key = classes or ([] if once else _match_key(columns, player))
         listed = Proposal("entrants", penalties, {"player": player, **({"match": key} if key else {})})
         yield listed
         yield from _measures(columns, listed, [at for at in numbers if at not in key], once)
@@ -59,7 +60,35 @@ def _players(columns: Columns) -> list[Sequence[int]]:
     texts = [
         at for at in texts if columns.headings[at].unknown or not columns.headings[at].says("match", "round")
     ]
-    return [headed["player"]] if headed["player"] else [[at] for at in texts[:2]]
+    if headed["player"]:
+        return [headed["player"]]
+    pairs = [(at, at + 1) for at in sorted(texts) if at + 1 in texts and texts[0] in (at, at + 1)]
+    whole = [pair for pair in pairs if are_name_parts(columns, pair) and _are_varied(columns, pair)]
+    return [*whole[:1], *([at] for at in texts[:2])][:2]
+
+
+def _are_varied(columns: Columns, pair: Sequence[int]) -> bool:
+    """Given names and surnames are about as many, where clubs and countries are far fewer than people."""
+    few, many = sorted(len(set(columns.cells(at))) for at in pair)
+    short = any(all(len(cell) < 4 and cell.isupper() for cell in columns.cells(at)) for at in pair)
+    return few > max(2, many / 2.5) and not short and not any(_are_codes(columns, at) for at in pair)
+
+
+def _classes(columns: Columns, player: Sequence[int], timed: list[int]) -> list[int]:
+    """A column in whose runs the times rise, and then start again."""
+    rows = columns.table.rows[:FIRST_ROWS]
+    for clock in timed[:3]:
+        times = [(row, seconds) for row in rows if (seconds := seconds_in(row[clock]))]
+        falls = [(one, other) for (one, before), (other, after) in pairwise(times) if after < before]
+        fitting = [
+            at
+            for at in columns.free()[:30]
+            if falls and at not in player and _changes(columns, [at]) < 0.4
+            if all(one[at] != other[at] for one, other in falls)
+        ]
+        if fitting:
+            return sorted(fitting, key=lambda at: columns.profile.holds(at) is not Holds.TEXT)[:1]
+    return []
 
 
 def _are_codes(columns: Columns, at: int) -> bool:

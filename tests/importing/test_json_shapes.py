@@ -101,3 +101,15 @@ def test_sides_and_their_figures_in_two_lists_above_a_list_of_heats(archive, fil
         path, **next(one for one in asked.value.offers if one.label.endswith("in “figure 2 of each”")).changes
     )
     assert told(archive.matches()[0]) == "Ada < Bo 60-61"
+
+
+def test_times_by_name_under_each_venue_of_a_season(archive, file):
+    times = {
+        venue: {name: f"00:{50 - n}.125" for name, n in one.items()}
+        for venue, one in zip("VWXYZ", GAMES, strict=True)
+    }
+    times = {
+        venue: dict.fromkeys(("Ada", "Bo", "Cal", "Dee", "Eve", "Flo")) | one for venue, one in times.items()
+    }
+    found = imported(archive, file(json.dumps([{"year": 2024, "times": times}]), name="results.json"))
+    assert len(found) == 5 and ORDERS[0] in found[0]

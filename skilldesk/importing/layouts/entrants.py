@@ -57,6 +57,7 @@ from skilldesk.sports.scores import Scores, places_by, read_score
 HIGH_OR_LOW = {"high-wins": "Scores: the highest wins", "low-wins": "Places or strokes: the lowest wins"}
 
 _BEYOND_CHANCE = 6
+_MOST_BUY_INS = 20
 _HANDICAPPED = re.compile(r"\b(?:nett?|adjusted|corrected|handicap|hd?cp)\b", re.IGNORECASE)
 _CATEGORY = re.compile(r"gender|sex|cat(?:egory)?|class|fleet|age group")
 
@@ -107,9 +108,22 @@ def _completes(columns: Columns, at: int, part: int) -> bool:
     return columns.headings[at].senses == {"name"} and within * 2 < len(samples[at])
 
 
+def are_name_parts(columns: Columns, found: Sequence[int]) -> bool:
+    """Two columns of single words that are seldom the same words, under headings that number no partners."""
+    if len(found) != 2 or any(
+        columns.headings[at].numbers or columns.headings[at].senses - {"name"} for at in found
+    ):
+        return False
+    cells = [columns.cells(at) for at in found]
+    single = all(sum(" " not in cell and len(cell) > 1 for cell in own) > 0.7 * len(own) for own in cells)
+    unknown = any(columns.headings[at].unknown or not columns.written[at] for at in found)
+    return single and unknown and not columns.profile.shares_names(found[0], found[1:])
+
+
 def entrants_named(rows: Rows) -> tuple[list[str], list[tuple[str, ...]]]:
     """Each row's entrant, as written and as players."""
     parts = any(rows.columns.headings[at].says("name part") for at in rows.columns["player"])
+    parts = parts or are_name_parts(rows.columns, rows.columns["player"])
     texts = rows.cells("player", " " if parts else " / ")
     if "qualifier" in rows.columns:
         texts = _told_apart(texts, rows.cells("qualifier"))
@@ -226,7 +240,8 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         )
         showings = rows.each(read, score_cells(rows))
         for at in columns["stake"]:
-            showings = rows.each(partial(less_stake, decimal), showings, rows.table.column(at), cached=False)
+            less = partial(less_stake, decimal, 1 if timed else _stake_unit(rows, showings, at))
+            showings = rows.each(less, showings, rows.table.column(at), cached=False)
         scores = [getattr(one, "number", None) for one in showings]
     labels, flags = rows.labels("match"), rows.cells("winner")
     groups = groups_of(rows, labels, texts, [getattr(one, "number", None) for one in showings])
@@ -299,6 +314,18 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
             filter(None, (match.round, labels[group[0]] if many or len(columns["match"]) > 1 else ""))
         )
         yield match
+
+
+def _stake_unit(rows: Rows, showings: Sequence[object], at: int) -> float:
+    """Buy-ins may be counted. What they cost then follows from all that was taken out."""
+    counts = [read_score(cell) or 0 for cell in rows.table.column(at)]
+    taken = sum(getattr(one, "number", None) or 0 for one in showings)
+    if not 0 < 4 * sum(counts) < taken or max(counts) > _MOST_BUY_INS:
+        return 1
+    exact = taken / sum(counts)
+    unit = next(one for digits in (1, 2, 3) if abs((one := float(f"{exact:.{digits}g}")) / exact - 1) < 0.03)
+    rows.notes.append(f"Each of {rows.columns.titles([at])} is taken to cost {unit:g}, as the totals show.")
+    return unit
 
 
 def _place_cells(rows: Rows, names: list[str]) -> list[str]:

@@ -31,7 +31,7 @@ from skilldesk.importing.layouts.named_winners import (
     won_from_the_other_end,
 )
 from skilldesk.importing.layouts.pair_columns import are_seats
-from skilldesk.importing.layouts.showings import PLACE_WORDS, showing
+from skilldesk.importing.layouts.showings import PLACE_WORDS, are_times, showing
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import Sides
@@ -145,6 +145,10 @@ def _sign(rows: Rows) -> int:
     headed = all(columns.headings[at].senses for at in columns["score"])
     games = [[read_score(row[at]) for at in columns["score"]] for row in rows.table.rows[:200]]
     if all(_figures(cell) != cell for at in columns["score"] for cell in columns.cells(at)):
+        return 1
+    if all(are_times(columns, at) for at in columns["score"]) and not columns.holding(
+        columns["score"], Kind.NUMBER
+    ):
         return 1
     if "player" in columns and all(columns.headings[at].says("place") for at in columns["score"]):
         return 1

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise, starmap
 from operator import ne
@@ -114,12 +114,19 @@ def _named_races(columns: Columns, numbers: list[int]) -> list[int]:
     if columns.is_settled:
         return unknown * columns.layout_chosen
     names = list(zip(*(columns.table.samples[at] for at in columns["player"]), strict=True))
-    if len(set(names)) == len(names) and len(placed := [at for at in unknown if _placed(columns, at)]) > 2:
+    placed = [at for at in unknown if _placed(columns, at)]
+    # Beside times, or each beside its class, they are the ranks of one race.
+    apart = any(are_times(columns, at) for at in columns.free()[:60]) or are_scattered(placed)
+    if len(set(names)) == len(names) and len(placed) > 2 and not apart:
         labels = {"races": "Each is a race", "entrants": "Only the overall order counts"}
         raise either(
             Doubt.LAYOUT, f"Is each of {columns.titles(placed)} a race of its own?", "layout", labels
         )
     return []
+
+
+def are_scattered(found: Sequence[int]) -> bool:
+    return sum(one + 1 == other for one, other in pairwise(found)) * 2 < len(found) - 1
 
 
 def _bare(text: str) -> str:

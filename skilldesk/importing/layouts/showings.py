@@ -87,8 +87,8 @@ def showing(text: str, decimal: str, field: str) -> Showing:
     return Showing(0 if text == "E" else number_in(text, decimal, field))
 
 
-def less_stake(decimal: str, shown: Showing | InputError, stake: str) -> Showing:
+def less_stake(decimal: str, unit: float, shown: Showing | InputError, stake: str) -> Showing:
     if isinstance(shown, InputError):
         raise shown
     paid = seconds_in(stake) or number_in(stake, decimal, "stake") or 0
-    return shown if shown.number is None else Showing(round(shown.number - paid, 6))
+    return shown if shown.number is None else Showing(round(shown.number - unit * paid, 6))
