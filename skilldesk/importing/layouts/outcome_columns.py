@@ -11,7 +11,7 @@ from skilldesk.importing.cells import NO, YES, Kind
 from skilldesk.importing.choices import Doubt, Offer, Question
 from skilldesk.importing.glossary import OUTCOME_WORDS, VERBS, in_english
 from skilldesk.importing.headers import words_of
-from skilldesk.importing.layouts.pair_columns import SIDE_ORDER, VERSUS, reversed_sides
+from skilldesk.importing.layouts.pair_columns import SIDE_ORDER, VERSUS, abbreviates, reversed_sides
 from skilldesk.importing.profile import HALVES, OVERTIME, Holds, status_named
 from skilldesk.importing.recognition import Columns
 from skilldesk.sports import DRAW
@@ -332,14 +332,6 @@ def _is_idle_tally(columns: Columns, at: int) -> bool:
 def _overlap(one: str, other: str) -> bool:
     """A letter is found in many names by chance."""
     return one == other or (min(len(one), len(other)) > 1 and (one in other or other in one))
-
-
-def abbreviates(one: str, other: str) -> bool:
-    """Whether either is a code for the name that the other starts with, as `MAR` or `MS` for `Marsh Side`."""
-    code, name = (one, other) if len(one) < len(other) else (other, one)
-    if not (1 < len(code) < 5 and code.isupper() and code.isalpha()):
-        return False
-    return bool(re.match(".*?".join(fold(code)), fold(name[:80]).partition(" won")[0]))
 
 
 def _recognise_scores(columns: Columns, unsided: list[int]) -> None:

@@ -6,6 +6,7 @@ from statistics import median
 
 from skilldesk.domain.names import fold
 from skilldesk.importing.cells import Kind
+from skilldesk.importing.headers import words_of
 from skilldesk.importing.recognition import Columns
 
 VERSUS = re.compile(r"\s+(?:vs?\.?|v[./]s\.?|versus|gegen|(?-i:x)|×|[-–—])\s+", re.IGNORECASE)
@@ -47,6 +48,10 @@ def recognise_sides(columns: Columns) -> bool:
         _recognise_unheaded(columns)
     if not all(name in columns for name in side_fields(columns)):
         return False
+    fields = side_fields(columns)
+    kept = [_without_copies(columns, columns[name]) for name in fields]
+    if len(kept[0]) == len(kept[1]) and columns.chosen.keys().isdisjoint(fields):
+        columns.fields |= dict(zip(fields, kept, strict=True))
     _add_unheaded_partners(columns)
     return True
 
@@ -83,6 +88,42 @@ def _best(columns: Columns, found: list[int]) -> list[int]:
         at for at in named if columns.headings[at].says("team") and not columns.headings[at].says("player")
     ]
     return [at for at in named if at not in teams] or named
+
+
+def _without_copies(columns: Columns, side: list[int]) -> list[int]:
+    """A code or a short form beside the full name is no partner, as `NZ` beside `New Zealand`."""
+    profile, samples = columns.profile, columns.table.samples
+
+    def is_copy(short: int, full: int) -> bool:
+        if short == full:
+            return False
+        rows = [row for row in zip(samples[short], samples[full], strict=True) if all(row)]
+        within = sum(
+            abbreviates(one, other) or set(fold(one).split()) <= set(fold(other).split())
+            for one, other in rows
+        )
+        words = [set(map(fold, words_of(columns.written[at]))) for at in (short, full)]
+        alike = words[0] == words[1] and all(columns.headings[at].says("team") for at in (short, full))
+        fixed = profile.follows(short, [full]) and profile.follows(full, [short])
+        lengths = [(sum(map(len, columns.cells(at))), -at) for at in (short, full)]
+        return (
+            lengths[0] < lengths[1] and fixed and (within > 0.7 * len(rows) > 1 or (alike and len(rows) > 8))
+        )
+
+    parts = any(columns.headings[at].says("name part") for at in side)
+    return (
+        side
+        if parts or len(side) > 8
+        else [at for at in side if not any(is_copy(at, other) for other in side)]
+    )
+
+
+def abbreviates(one: str, other: str) -> bool:
+    """Whether either is a code for the name that the other starts with, as `MAR` or `MS` for `Marsh Side`."""
+    code, name = (one, other) if len(one) < len(other) else (other, one)
+    if not (1 < len(code) < 5 and code.isupper() and code.isalpha()):
+        return False
+    return bool(re.match(".*?".join(fold(code)), fold(name[:80]).partition(" won")[0]))
 
 
 def _opposed(columns: Columns, named: list[int]) -> tuple[list[int], list[int]]:

@@ -80,7 +80,9 @@ def _explained(rows: Rows, judge: Judge, results: list[str]) -> list[str]:
     if not any(columns.headings[at].says("status") for at in columns["status"]):
         return cells
     counts = Counter(
-        cell for cell, result in zip(cells, results, strict=True) if result or "winner" in columns
+        cell
+        for cell, result, winner in zip(cells, results, rows.cells("winner"), strict=True)
+        if result or winner
     )
     unknown = [
         word
@@ -134,10 +136,19 @@ def with_unscored(rows: Rows, statuses: list[str], results: list[str], sides: Se
     ):
         return statuses
     winners = rows.cells("winner")
+    # Sites mark a walkover as finished, just as they do any other match.
+    usual = {
+        "",
+        Counter(status for status, result in zip(statuses, results, strict=True) if result).most_common(1)[0][
+            0
+        ],
+    }
     bare = [
         index
         for index, (status, result, lineup) in enumerate(zip(statuses, results, sides, strict=True))
-        if not status and not result and _has_sides(lineup) and (not sided or _is_name(winners[index]))
+        if not result
+        and _has_sides(lineup)
+        and (_is_name(winners[index]) and status in usual if sided else not status)
     ]
     seldom_scored = len(bare) * 2 > len(results) and bare[0] != len(results) - len(bare)
     seldom_scored |= sided and len(bare) * 5 > len(results)

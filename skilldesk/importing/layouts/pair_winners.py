@@ -15,7 +15,6 @@ from skilldesk.importing.choices import Doubt, Offer, Question, either
 from skilldesk.importing.glossary import OUTCOME_WORDS, VERBS
 from skilldesk.importing.layouts.lists import names_in
 from skilldesk.importing.layouts.outcome_columns import (
-    abbreviates,
     beside_score,
     columns_of_endings,
     gives_initials,
@@ -24,6 +23,7 @@ from skilldesk.importing.layouts.outcome_columns import (
     winner_words,
 )
 from skilldesk.importing.layouts.pair_columns import (
+    abbreviates,
     reversed_sides,
 )
 from skilldesk.importing.recognition import Columns
