@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from skilldesk.domain.errors import InputError
+from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
 from skilldesk.importing.bare_scores import unlike_scores
 from skilldesk.importing.blocks import further_sets, further_winners, games_abreast
@@ -75,6 +76,8 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
     players = columns.profile.holding(
         columns.free(lambda one: one.is_name and one.says("player")), Holds.TEXT
     )
+    # A list of those who have a column each says nothing more.
+    players = [at for at in players if not columns.profile.names(at) <= set(map(fold, columns.written))]
     if unheaded and players:
         yield Penalty("players", _UNEXPLAINED, f"The names in {columns.titles(players)} are of players too.")
     for at in columns.profile.holding(

@@ -60,7 +60,8 @@ def _players(columns: Columns) -> list[Sequence[int]]:
     texts = [
         at for at in texts if columns.headings[at].unknown or not columns.headings[at].says("match", "round")
     ]
-    if headed["player"]:
+    # A figure in a heading, as in `5m`, does not make names of what stands under it.
+    if any(columns.headings[at].senses or not _are_codes(columns, at) for at in headed["player"]):
         return [headed["player"]]
     pairs = [(at, at + 1) for at in sorted(texts) if at + 1 in texts and texts[0] in (at, at + 1)]
     whole = [pair for pair in pairs if are_name_parts(columns, pair) and _are_varied(columns, pair)]
@@ -70,8 +71,7 @@ def _players(columns: Columns) -> list[Sequence[int]]:
 def _are_varied(columns: Columns, pair: Sequence[int]) -> bool:
     """Given names and surnames are about as many, where clubs and countries are far fewer than people."""
     few, many = sorted(len(set(columns.cells(at))) for at in pair)
-    short = any(all(len(cell) < 4 and cell.isupper() for cell in columns.cells(at)) for at in pair)
-    return few > max(2, many / 2.5) and not short and not any(_are_codes(columns, at) for at in pair)
+    return few > max(2, many / 2.5) and not any(_are_codes(columns, at) for at in pair)
 
 
 def _classes(columns: Columns, player: Sequence[int], timed: list[int]) -> list[int]:
@@ -93,9 +93,8 @@ def _classes(columns: Columns, player: Sequence[int], timed: list[int]) -> list[
 
 def _are_codes(columns: Columns, at: int) -> bool:
     cells = columns.cells(at)[:40]
-    return columns.headings[at].says("id") or sum(any(map(str.isdigit, cell)) for cell in cells) * 2 > len(
-        cells
-    )
+    coded = sum(any(map(str.isdigit, cell)) or (len(cell) < 4 and cell.isupper()) for cell in cells)
+    return columns.headings[at].says("id") or coded * 2 > len(cells)
 
 
 def _changes(columns: Columns, key: Sequence[int]) -> float:
