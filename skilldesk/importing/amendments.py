@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, pairwise, permutations
+from statistics import median
 
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Status
+from skilldesk.importing.bare_scores import scores_are_like_ratings
 from skilldesk.importing.blocks import columns_of_sets, further_sets, further_winners
 from skilldesk.importing.cells import YES, Kind, is_blank
 from skilldesk.importing.checks import (
@@ -18,7 +21,7 @@ from skilldesk.importing.checks import (
 from skilldesk.importing.contest_amendments import contest_amendments
 from skilldesk.importing.guessing import may_hold, unheaded_columns
 from skilldesk.importing.headers import heading
-from skilldesk.importing.layouts.outcome_columns import names_winner
+from skilldesk.importing.layouts.outcome_columns import is_second, names_winner
 from skilldesk.importing.layouts.pair_columns import side_fields
 from skilldesk.importing.oddities import crossed_by_headings, misreads_letters
 from skilldesk.importing.outcome_words import unknown_outcomes
@@ -51,6 +54,7 @@ def amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         yield from _scores_after_sides(reading, columns)
         yield from _further_scores(reading, columns)
         yield from _flags(reading, columns)
+        yield from _rival_columns(reading, columns)
         yield from _other_results(reading, columns)
         if scores_are_crossed(columns) or crossed_by_headings(columns):
             in_order = {"score1": columns["score2"], "score2": columns["score1"]}
@@ -108,7 +112,8 @@ def _winners(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     profile = columns.profile
     if "winner" in columns:
         return
-    one_sided = first_always_wins(reading)
+    rated = scores_are_like_ratings(columns)
+    one_sided, unscored = rated or first_always_wins(reading), ("score1", "score2", "result") if rated else ()
     free = [at for at in columns.free(lambda one: not one.says("half")) if not profile.is_constant(at)]
     # One side's code or nickname always fits that side.
     free = [at for at in free if profile.holds(at) is not Holds.TEXT or not _is_sided(columns, at)]
@@ -120,7 +125,37 @@ def _winners(reading: Reading, columns: Columns) -> Iterator[Proposal]:
             # Where no row has a result, a yes or a 1 is no likelier to tell it than any other column.
             played = any(one.result.status is Status.PLAYED for one in reading.matches)
             weight = 2 if played or profile.holds(at) is Holds.TEXT else 2 * MARGIN + 1
-            yield reading.proposal.amended(may_hold(columns, at, "the winner", weight), {"winner": [at]})
+            yield reading.proposal.amended(
+                may_hold(columns, at, "the winner", weight),
+                {"winner": [at]} | {name: [] for name in unscored},
+            )
+
+
+def _rival_columns(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """Another column that names a winner, or the games won beside the points scored in them."""
+    proposal, sides = reading.proposal, columns["side1"] + columns["side2"]
+    if proposal.given or not sides:
+        return
+    if any(columns.headings[at].senses - {"winner", "match", "player", "name"} for at in columns["winner"]):
+        told = columns.free(
+            lambda one: one.says("winner", "wins") and not one.unknown and not one.says("half", "set")
+        )
+        for at in [
+            at for at in columns.profile.holding(told, Holds.TEXT) if columns.profile.repeats(at, sides)
+        ][:1]:
+            yield proposal.amended(may_hold(columns, at, "the winner"), {"winner": [at]})
+    counted = columns.free(
+        lambda one: one.topics in ({"units"}, {"sets"}, {"units", "wins"}, {"sets", "wins"})
+    )
+    few = [
+        at for at in columns.profile.holding(counted, Holds.NUMBERS) if max(map(len, columns.cells(at))) < 2
+    ]
+    larger = len(columns["score1"]) == 1 and median(map(len, columns.cells(columns["score1"][0]) or [""])) > 1
+    sided = [at for at in few if _is_sided(columns, at)]
+    if larger and len(sided) == 2 and "winner" not in columns:
+        one, other = sorted(sided, key=partial(is_second, columns))
+        doubt = Penalty("guess", 2, f"It may be {columns.titles(sided)} that decide a match.")
+        yield proposal.amended(doubt, {"score1": [one], "score2": [other]})
 
 
 def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:

@@ -38,12 +38,18 @@ def unlike_scores(reading: Reading, columns: Columns) -> Iterator[Penalty]:
         yield Penalty(FAR_FETCHED, MARGIN + 2, f"{columns.titles(used)} may hold days, and no scores.")
     elif any(map(_counts_up, numbers)):
         yield Penalty(FAR_FETCHED, MARGIN + 2, f"The numbers in {titles} may count rounds or tables.")
-    elif every and (like_odds or all(600 < one < 3_000 for one in every)):
+    elif every and (like_odds or scores_are_like_ratings(columns)):
         yield Penalty(
             NO_SCORES, MARGIN + 1, f"The numbers in {titles} may be ratings or odds, and no scores."
         )
     elif told:
         yield Penalty(NO_SCORES, MARGIN + 2, f"It may be {columns.titles(told[:1])} that tells who won.")
+
+
+def scores_are_like_ratings(columns: Columns) -> bool:
+    cells = [cell for at in columns["score1"] + columns["score2"] for cell in columns.cells(at)[:60]]
+    numbers = [number for number in map(read_score, cells) if number is not None]
+    return bool(numbers) and all(600 < number < 3_000 for number in numbers)
 
 
 def _are_days(cells: list[str]) -> bool:

@@ -16,15 +16,20 @@ _JOINED = re.compile(r"[&+]")
 _MAY_SPLIT = re.compile(r"[&+,/]| and ", re.IGNORECASE)
 _IN_DOUBT = re.compile(r"[&+,]| and ", re.IGNORECASE)
 _SEEDING = re.compile(
-    r"^(?:\[(?:\d\d?|Q|WC|LL)\]|\(\d\d?\)|#\d\d?|[🏆👑🥇]) "
+    r"^(?:\[(?:\d\d?|Q|WC|LL)\]|\(\d\d?\)|(?:#|No\. ?)\d\d?|[🏆👑🥇]) "
     r"| (?:\[(?:\d\d?|Q|WC|LL)\]|\((?:Q|WC|LL|\d\d?-\d\d?(?:-\d\d?)?)\)|[🏆👑🥇])$"
 )
 """Or a ranking, a record of wins and losses, or a prize."""
 _PLAYING_AS = re.compile(r"(.+?) \(([^()\d]{3,})\)")
-_NUMBERED = re.compile(r"(.+?) ?\(([-+]?\d{1,4}(?:\.\d)?)\)")
+_CHOSEN = re.compile(r"(.+?) (?:\(|\[|[-–] |as )([^][()\d]{3,})[)\]]?")
+_NUMBERED = re.compile(r"(.+?) ?[(\[]([-+]?\d{1,4}(?:\.\d*)?(?:[-+>→, ]{1,5}\d{1,4})?)[)\]]")
+_RATED = re.compile(r"(\D+) (\d{3,4})")
+_FOOTNOTE = re.compile(r" ?(?:\*+|\(c\))$")
+"""Or the mark of a captain or a champion."""
+_CAPITAL = re.compile(r"(?<=[^\W\d_])(?=[A-Z])")
 _ANDS = (" y ", " und ", " et ", " e ", " en ", " og ", " och ", " и ", ";", "|", " - ", " – ", "、", "，")
 _BETWEEN_NAMES = re.compile(r"(?<=\w)(?: ?<br ?/?> ?| ?[^\w ./&+,'’()-] ?| [^\W\dA-Z]{1,4} )(?=\w)")
-_TIGHT = ("-", "_", " ")
+_TIGHT = ("-", "_", " ", ".")
 _MANY = re.compile(r"[^,/&+\[]{2,}(?:, [^,/&+.]{2,}){3,}")
 """One name has no room for three commas."""
 _LISTED = re.compile(r"""(?:^[(\[{]|, ?)(["'])(.+?)\1(?=,|[)\]}]$)""")
@@ -76,7 +81,8 @@ class Sides:
             self._and = ","  # Neither a team nor a Korean or Chinese name is turned round at a comma.
         self._slashed = _slashed_names(first[:2_000], second[:2_000]) if sample else set()
         self._slashed |= _rarely_joined(first) if sample and first is second else set()
-        self._seeded = _are_seeded(sample)
+        self._seeded, self._rated = _are_seeded(sample), _are_rated(sample)
+        self._run_together = not self._and and _pairs_off({_CAPITAL.sub("/", side) for side in unsplit}, "/")
         self._playing_as = bool(sample) and _change_brackets(first[:200], second[:200])
         self._without_clubs = _without_clubs({*first[:2_000], *second[:2_000]}) if sample else {}
         self._player = cache(self._checked)
@@ -101,6 +107,8 @@ class Sides:
                 return tuple(self._player(name.strip()) for name in quoted or listed[1].split(","))
         if self._and and not self._roster.knows(text):
             text = text.replace(self._and, "/")
+        elif self._run_together and not self._roster.knows(text):
+            text = _CAPITAL.sub("/", text)
         elif _MANY.fullmatch(text) and not self._roster.knows(text):
             text = text.replace(",", "/")
         try:
@@ -122,11 +130,12 @@ class Sides:
 
     def _checked(self, text: str) -> str:
         numbered = _NUMBERED.fullmatch(text) if self._seeded else None
-        numbered = numbered or (_PLAYING_AS.fullmatch(text) if self._playing_as else None)
+        numbered = numbered or (_CHOSEN.fullmatch(text) if self._playing_as else None)
+        numbered = numbered or (_RATED.fullmatch(text) if self._rated else None)
         bare = numbered[1] if numbered else _SEEDING.sub("", text).replace(" ,", ",")
         bare = self._without_clubs.get(bare, bare)
-        if bare.endswith("*") and any(bare.rstrip("* ") in end for end in self._ends):
-            bare = bare.rstrip("* ")  # It points to a footnote.
+        if (noted := _FOOTNOTE.search(bare)) and any(bare[: noted.start()] in end for end in self._ends):
+            bare = bare[: noted.start()]
         if bare not in ("", text) and not self._roster.knows(text):
             text = bare
         numeric = (
@@ -251,13 +260,24 @@ def _are_seeded(sides: set[str]) -> bool:
     )
 
 
+def _are_rated(sides: set[str]) -> bool:
+    """Whether nearly every name has a long number after it, which changes from match to match."""
+    found = [one.groups() for side in sides if (one := _RATED.fullmatch(side))]
+    names, numbers = {name for name, _ in found}, {number for _, number in found}
+    return len(found) > 0.8 * len(sides) and len(numbers) > 2 * len(names) > 4 and len(found) > 2 * len(names)
+
+
 def _change_brackets(first: Sequence[str], second: Sequence[str]) -> bool:
     """Whether brackets hold what the players chose each time, as a deck or a club in a video game."""
-    rows = [list(map(_PLAYING_AS.fullmatch, row)) for row in zip(first, second, strict=True)]
+    rows = [list(map(_CHOSEN.fullmatch, row)) for row in zip(first, second, strict=True)]
     pairs = [(one, other) for one, other in rows if one and other and one[2] != other[2]]
     found = {one.groups() for pair in pairs for one in pair}
     names, chosen = {name for name, _ in found}, {one for _, one in found}
-    return len(pairs) > 0.7 * len(rows) and len(found) > max(3 * len(names), 1.3 * len(chosen))
+    return (
+        len(pairs) > 0.7 * len(rows)
+        and names.isdisjoint(chosen)
+        and len(found) > max(3 * len(names), 1.3 * len(chosen))
+    )
 
 
 def _without_clubs(sides: set[str]) -> dict[str, str]:

@@ -1,12 +1,12 @@
 """Which columns hold the two sides of a match."""
 
 import re
-from itertools import count, takewhile
+from itertools import count, permutations, takewhile
 from statistics import median
 
 from skilldesk.domain.names import fold
 from skilldesk.importing.cells import Kind
-from skilldesk.importing.headers import words_of
+from skilldesk.importing.headers import heading, words_of
 from skilldesk.importing.recognition import Columns
 
 VERSUS = re.compile(r"\s+(?:vs?\.?|v[./]s\.?|versus|gegen|(?-i:x)|×|[-–—])\s+", re.IGNORECASE)
@@ -84,6 +84,8 @@ def _name_columns(columns: Columns) -> list[int]:
 def _best(columns: Columns, found: list[int]) -> list[int]:
     """Names rather than ids, and players rather than their team."""
     named = [at for at in found if not columns.headings[at].says("id")] or found
+    coded = [at for at in named if not columns.headings[at].says("player")][:8]
+    named = [at for at in named if not any(_is_short_for(columns, at, other) for other in coded)]
     teams = [
         at for at in named if columns.headings[at].says("team") and not columns.headings[at].says("player")
     ]
@@ -91,31 +93,41 @@ def _best(columns: Columns, found: list[int]) -> list[int]:
 
 
 def _without_copies(columns: Columns, side: list[int]) -> list[int]:
-    """A code or a short form beside the full name is no partner, as `NZ` beside `New Zealand`."""
+    """A code, a nickname or a faction beside a name is no partner."""
+    if len(side) > 8 or any(columns.headings[at].says("name part") for at in side):
+        return side
+    kept = list(side)
+    for test in (_is_short_for, _is_about):
+        for one, other in permutations(side, 2):
+            if one in kept and len(kept) > 1 and test(columns, one, other):
+                kept.remove(one)
+    return kept
+
+
+def _is_short_for(columns: Columns, short: int, full: int) -> bool:
     profile, samples = columns.profile, columns.table.samples
-
-    def is_copy(short: int, full: int) -> bool:
-        if short == full:
-            return False
-        rows = [row for row in zip(samples[short], samples[full], strict=True) if all(row)]
-        within = sum(
-            abbreviates(one, other) or set(fold(one).split()) <= set(fold(other).split())
-            for one, other in rows
-        )
-        words = [set(map(fold, words_of(columns.written[at]))) for at in (short, full)]
-        alike = words[0] == words[1] and all(columns.headings[at].says("team") for at in (short, full))
-        fixed = profile.follows(short, [full]) and profile.follows(full, [short])
-        lengths = [(sum(map(len, columns.cells(at))), -at) for at in (short, full)]
-        return (
-            lengths[0] < lengths[1] and fixed and (within > 0.7 * len(rows) > 1 or (alike and len(rows) > 8))
-        )
-
-    parts = any(columns.headings[at].says("name part") for at in side)
-    return (
-        side
-        if parts or len(side) > 8
-        else [at for at in side if not any(is_copy(at, other) for other in side)]
+    rows = [row for row in zip(samples[short], samples[full], strict=True) if all(row)]
+    if sum(len(other) - len(one) for one, other in rows) <= 0:
+        return False
+    within = sum(
+        abbreviates(one, other) or set(fold(one).split()) <= set(fold(other).split()) for one, other in rows
     )
+    alike = _words(columns, short) == _words(columns, full) and columns.headings[full].senses == {"team"}
+    fixed = profile.follows(short, [full]) and profile.follows(full, [short])
+    return fixed and (within > 0.7 * len(rows) > 1 or (alike and len(rows) > 8))
+
+
+def _is_about(columns: Columns, at: int, other: int) -> bool:
+    """`Player 1` yields to `Player 1 name`, and `Player 1 side` to `Player 1`."""
+    own, theirs = _words(columns, at), _words(columns, other)
+    further = heading(" ".join(own ^ theirs))
+    if own < theirs:
+        return further == heading("name") and columns.profile.follows(at, [other])
+    return theirs < own and further == heading("team") and not columns.profile.shares_names(at, [other])
+
+
+def _words(columns: Columns, at: int) -> set[str]:
+    return set(map(fold, words_of(columns.table.header[at])))
 
 
 def abbreviates(one: str, other: str) -> bool:
