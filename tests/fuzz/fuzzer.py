@@ -45,15 +45,16 @@ def targets():
     return {name: target for module in modules for name, target in module.TARGETS.items()}
 
 
-def fuzz(target, *, seconds=float("inf"), runs=float("inf"), seed=0):
-    """Stops after so many `seconds` of processor time, or so many `runs`."""
+def fuzz(target, *, seconds=float("inf"), runs=float("inf"), seed=0, guided=True):
+    """Stops after so many `seconds` of processor time, or so many `runs`. Following the branches makes each
+    run several times slower, which only a long search repays."""
     chance, report, corpus = random.Random(seed), Report(), list(target.seeds)
     deadline = time.process_time() + seconds
     while report.runs < runs and time.process_time() < deadline:
         is_seed = report.runs < len(target.seeds)
         data = target.seeds[report.runs] if is_seed else _mutated(corpus, target, chance)
         known, started = len(report.branches), time.process_time()
-        fault = _fault(target.run, data, report.branches)
+        fault = _fault(target.run, data, report.branches if guided else None)
         if time.process_time() - started > target.slow_seconds and seconds < float("inf") and not is_seed:
             fault = fault or "Slow"
         if fault:
@@ -78,7 +79,7 @@ def _fault(run, data, branches):
         return on_line
 
     earlier = sys.gettrace()
-    sys.settrace(on_call)
+    sys.settrace(earlier if branches is None else on_call)
     try:
         run(data)
     except skilldesk.SkillDeskError:

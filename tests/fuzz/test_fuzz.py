@@ -16,9 +16,14 @@ TEXT = st.text() | st.lists(PIECES | st.text(max_size=2), max_size=14).map("".jo
 @pytest.mark.parametrize("name", TARGETS)
 def test_a_short_run_finds_nothing(name):
     target = TARGETS[name]
-    report = fuzz(target, runs=len(target.seeds) + 150)
+    report = fuzz(target, runs=len(target.seeds) + 150, guided=False)
     assert report.findings == {}
-    assert report.branches
+
+
+def test_a_guided_run_reaches_new_branches():
+    target = TARGETS["line"]
+    first, later = (fuzz(target, runs=runs).branches for runs in (1, len(target.seeds) + 20))
+    assert later - first
 
 
 def test_the_fuzzer_finds_a_planted_fault():
