@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 
 import pytest
@@ -27,11 +28,21 @@ def private_folders(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("SKILLDESK_HOME", str(tmp_path_factory.mktemp("home")))
 
 
+@pytest.fixture(scope="session")
+def empty_file(tmp_path_factory):
+    """Made once, since running the migrations takes longer than most tests."""
+    from skilldesk.store import schema
+
+    (path := tmp_path_factory.mktemp("empty") / "empty.skilldesk").touch()
+    schema.lay_out(path, "head")
+    return path
+
+
 @pytest.fixture
-def archive(tmp_path):
+def archive(tmp_path, empty_file):
     import skilldesk
 
-    with skilldesk.open(tmp_path / "test.skilldesk", create=True) as opened:
+    with skilldesk.open(shutil.copy(empty_file, tmp_path / "test.skilldesk")) as opened:
         yield opened
 
 
