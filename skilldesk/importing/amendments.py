@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, islice, pairwise, permutations
 from statistics import median
 
 from skilldesk.domain.names import fold
@@ -32,6 +32,7 @@ from skilldesk.sports.notation import places_of
 
 _MOST = 4
 _BEYOND_CHANCE = 6
+_UPHELD = re.compile(r"(?:is[ _]?)?(?:confirmed|valid|approved|verified|accepted|counts|counted)\??", re.I)
 _COUNT = re.compile(r"[0-9]{1,4}(?:\.0)?")
 
 
@@ -129,6 +130,14 @@ def _winners(reading: Reading, columns: Columns) -> Iterator[Proposal]:
                 may_hold(columns, at, "the winner", weight),
                 {"winner": [at]} | {name: [] for name in unscored},
             )
+    if one_sided and not rated and "side1" in columns and len(reading.matches) > 2 * _BEYOND_CHANCE:
+        # The score is the winner's first, so words that are not understood may say whose it is.
+        for at, meanings in islice(unknown_outcomes(columns, free if "result" in columns else ()), 1):
+            for label, said in meanings:
+                guess = may_hold(columns, at, "words for won and lost")
+                yield reading.proposal.amended(
+                    guess, {"winner": [at]}, label, outcomes=said, values="winner-first"
+                )
 
 
 def _rival_columns(reading: Reading, columns: Columns) -> Iterator[Proposal]:
@@ -328,6 +337,11 @@ def _flags(reading: Reading, columns: Columns) -> Iterator[Proposal]:
             given_up = dict.fromkeys(columns.cells(at), "walkover")
             guess = may_hold(columns, at, "the side that gave a walkover")
             yield reading.proposal.amended(guess, {"status": [at]}, statuses=given_up)
+    for at in [at for at in columns.free()[:60] if _UPHELD.fullmatch(columns.written[at])]:
+        meanings = {cell: "played" if fold(cell) in YES else "void" for cell in columns.cells(at)}
+        if "status" not in columns and len(set(meanings.values())) == 2 == len(meanings):
+            guess = may_hold(columns, at, "a mark for the results that count")
+            yield reading.proposal.amended(guess, {"status": [at]}, statuses=meanings)
     for at in unheaded_columns(columns, Holds.FLAGS):
         cells = {line: row[at] for line, row in zip(table.lines[:400], table.rows, strict=False)}
         yes = {line for line in played if fold(cells.get(line, "")) in YES}

@@ -147,7 +147,12 @@ def misreads_letters(reading: Reading, columns: Columns) -> bool:
     if len(letters) < 2 or not all(len(one) == 1 and one.isalpha() for one in letters):
         return False
     won = any(len({end.place for end in one.result.finishes}) > 1 for one in reading.matches)
-    return not won or ("v" in letters and "d" not in letters)
+    # Without an L, a D as common as W may be a defeat.
+    defeats = letters - {"t", "e", "n"} == {"w", "d"} and len(reading.matches) > 9
+    defeats = defeats and sum(cell in "dD" for cell in columns.cells(told[0])) * 4 > len(
+        columns.cells(told[0])
+    )
+    return not won or defeats or reading.holds_many_back or ("v" in letters and "d" not in letters)
 
 
 def _has_own_score(columns: Columns, at: int) -> bool:

@@ -18,6 +18,10 @@ HALVES = frozenset(("0.5", ".5", "0,5", "½"))
 """Among ones and noughts, these show that the numbers are a side's points."""
 OVERTIME = re.compile(r"(?:f(?:inal)? ?/ ?)?(\d?ot\d?|so|aet|a\.e\.t\.?|n\.? ?[vp]\.?|pens?)")
 
+PLAYED = re.compile(
+    r"(?:match |game )?(?:played|final(?:.ot|.so)?|finished|complete|completed|done|ft|aet|pen|ok"
+    r"|normal|ended|closed|confirmed|approved|official|result|full.?time|beendet|termine|finalizado)"
+)
 _CLOCK = re.compile(r"(\d\d?)[:h]([0-5]\d)(:[0-5]\d)? ?([ap]\.?m?\.?|uhr)?", re.IGNORECASE)
 _MEASURE = re.compile(r"[-+]?[\d.,]+ ?[^\s\d.]|https?://")
 """As in `157bpm` or a link, which is no name."""
@@ -108,6 +112,12 @@ class Profile:
 
     def is_years(self, at: int) -> bool:
         return all(re.fullmatch(r"(?:19|20)\d\d", cell) for cell in self.cells(at))
+
+    def says_played(self, at: int) -> bool:
+        """Whether it has a few words, and mostly one such as `finished`."""
+        cells = self.cells(at)
+        played = sum(len(cell) > 3 and bool(PLAYED.fullmatch(fold(cell))) for cell in cells[:400])
+        return 1 < len(set(cells)) < 8 and played * 2 > len(self.table.samples[at][:400])
 
     def is_opaque(self, at: int) -> bool:
         """Whether it holds a program's keys, which nobody would know a player by."""

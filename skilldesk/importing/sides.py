@@ -35,7 +35,8 @@ _MANY = re.compile(r"[^,/&+\[]{2,}(?:, [^,/&+.]{2,}){3,}")
 _LISTED = re.compile(r"""(?:^[(\[{]|, ?)(["'])(.+?)\1(?=,|[)\]}]$)""")
 _BRACKETED = re.compile(r"""[(\[{](["'].*["'],?|[^][(){}]+)[)\]}]""")
 _RESTING = re.compile(
-    r"\W*(?:spielfrei|freilos|descansa|descanso|exempte?|ripos[ao]|folga|vrij|pauza|volno|oversidder|frirond)\W*",
+    r"\W*(?:bye(?: week| ?\d\d?)?|no opponent|libre|frei|"
+    r"spielfrei|freilos|descansa|descanso|exempte?|ripos[ao]|folga|vrij|pauza|volno|oversidder|frirond)\W*",
     re.IGNORECASE,
 )
 """A bye in other languages."""

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
-from itertools import groupby
-from operator import itemgetter
+from itertools import chain, groupby, islice
+from operator import attrgetter, itemgetter
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import NewMatch
@@ -15,7 +15,7 @@ from skilldesk.importing.rows import Rows
 
 def once_each(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
     """Only a table of opponents can be such a one, and surely so only if nearly all its rows pair off."""
-    columns, found = rows.columns, _once_of_two(rows, _once_per_id(rows, found))
+    columns, found = rows.columns, _once_per_run(rows, _once_of_two(rows, _once_per_id(rows, found)))
     logged = any(columns.headings[at].says("opponent") for at in columns["side2"])
     if not (logged if rows.choices.mirrored is None else rows.choices.mirrored):
         return found
@@ -106,6 +106,27 @@ def _once_of_two(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
         return matches
     rows.notes.append("Each match stands in two rows, and is read once.")
     return kept
+
+
+def _once_per_run(rows: Rows, found: Iterable[NewMatch]) -> Iterable[NewMatch]:
+    """A table of goals or of players repeats its match in every row, for longer or shorter."""
+    if rows.choices.mirrored is False or rows.exact:
+        return found
+    rest = iter(found)
+    top = list(islice(rest, 200))
+    told = attrgetter("date", "sides", "result")
+    runs = [next(run) for _, run in groupby(top, told)]
+    varied = len({one.result.finishes for one in runs if one.result.finishes[0].score is not None}) > 4
+    if not varied or len(runs) * 2 > len(top):
+        return chain(top, rest)
+    if not rows.choices.mirrored:
+        raise Question(
+            Doubt.MIRRORED,
+            "Most rows repeat the sides and the score of the row above. Are such rows one match?",
+            "mirrored",
+            [Offer("One match", {"mirrored": True}), Offer("A match each", {"mirrored": False})],
+        )
+    return (next(run) for _, run in groupby(chain(top, rest), told))
 
 
 def _without_disputes(rows: Rows, kept: list[NewMatch], unpaired: set[int]) -> list[NewMatch]:

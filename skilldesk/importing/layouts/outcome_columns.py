@@ -181,6 +181,8 @@ def recognise_outcome(columns: Columns) -> None:
             for at in told
             if any(OUTCOME_WORDS.get(word) == DRAW and word[1:] for word in profile.names(at))
         ]
+    plain = columns.free(lambda one: not one.senses)[:60]
+    worded += filter(profile.says_played, profile.holding(plain, Holds.TEXT))
     columns.give("status", [at for at in worded if not profile.is_constant(at)][:1])
 
 

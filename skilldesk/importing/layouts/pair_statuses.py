@@ -14,16 +14,12 @@ from skilldesk.importing.cells import NO, YES, is_blank
 from skilldesk.importing.choices import Doubt, Offer, Question
 from skilldesk.importing.glossary import OUTCOME_WORDS
 from skilldesk.importing.layouts.outcome_columns import winner_words
-from skilldesk.importing.profile import HALVES, Holds, status_named
+from skilldesk.importing.profile import HALVES, PLAYED, Holds, status_named
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.verdicts import Judge, sample_of
 from skilldesk.sports import DRAW, SPORTS
 
 _TO_COME = re.compile(r"scheduled|not started|ns|upcoming|timed|fixture|live|in progress|open")
-_PLAYED = re.compile(
-    r"(?:match |game )?(?:played|final(?:.ot|.so)?|finished|complete|completed|done|ft|aet|pen|ok"
-    r"|normal|ended|closed|confirmed|approved|official|result|full.?time|beendet|termine|finalizado)"
-)
 _MEANINGS = {
     "played": "The result stands",
     "void": "The match does not count",
@@ -35,7 +31,7 @@ _SETS = re.compile(r"\d[-–:/]\d+\S* \d+[-–:/]\d")
 _NEVER_GOALLESS = 10
 _MOST_WORDS = 40
 _FLAG = re.compile(r"walk ?over|forfeit(?:ed)?|retired|cancell?ed|abandoned|postponed|void(?:ed)?")
-_STRUCK = re.compile(r"(?:is[ _]?)?(?:deleted|removed|undone|reverted|invalid|annulled)")
+_STRUCK = re.compile(r"(?:is[ _]?)?(?:deleted|removed|undone|reverted|invalid|annulled)(?:[ _]?(?:at|on))?")
 
 
 def statuses_of(rows: Rows, judge: Judge, results: list[str]) -> list[str]:
@@ -77,7 +73,11 @@ def _explained(rows: Rows, judge: Judge, results: list[str]) -> list[str]:
     meanings: dict[str, str] = {fold(word): meaning for word, meaning in rows.choices.statuses.items()}
     if meanings:
         cells = [meanings.get(fold(text), text) for text in cells]
-    if not any(columns.headings[at].says("status") for at in columns["status"]):
+    if "loser" in columns:
+        cells = list(map(cache(lambda text: "draw" if fold(text) in _DRAWN else text), cells))
+    if not any(
+        columns.headings[at].says("status") or columns.profile.says_played(at) for at in columns["status"]
+    ):
         return cells
     counts = Counter(
         cell
@@ -112,7 +112,7 @@ def _explained(rows: Rows, judge: Judge, results: list[str]) -> list[str]:
 
 
 def _is_understood(judge: Judge, word: str) -> bool:
-    plain = is_blank(word) or _PLAYED.fullmatch(fold(word)) or fold(word) in YES or is_to_come(judge, word)
+    plain = is_blank(word) or PLAYED.fullmatch(fold(word)) or fold(word) in YES or is_to_come(judge, word)
     return bool(plain) or judge.status(in_plain_words(judge, word)) is not None
 
 
@@ -239,9 +239,10 @@ def with_placeholders(
         nil = [index for index in nil if index in untold]
     judge = Judge(SPORTS["other"], Rules(), accept=False)
     explained = any(_is_understood(judge, word) for word in {statuses[index] for index in nil} - {""})
-    if not nil or explained or not _are_odd(rows, results, nil):
+    later = _dated_later(rows, results, nil) if nil and not explained else []
+    if not nil or explained or not (later or _are_odd(rows, results, nil)):
         return statuses
-    marked = sorted({*_marked_alike(rows, nil), *_at_an_end(nil, len(results))}) or nil
+    marked = sorted({*_marked_alike(rows, nil), *_at_an_end(nil, len(results)), *later}) or nil
     if not rows.choices.unscored:
         question = _were_they_drawn(rows, nil, "with the score 0-0")
         rows.doubt(marked, question, "The score 0-0 may mean that the match was not played")
@@ -265,6 +266,16 @@ def _are_odd(rows: Rows, results: list[str], nil: list[int]) -> bool:
     totals = [sum(map(int, re.findall(r"\d{1,4}", text))) for text in sample_of(results) if text != "0-0"]
     high = bool(totals) and median(totals) >= _NEVER_GOALLESS
     return high or bool(_marked_alike(rows, nil) or _at_an_end(nil, len(results)))
+
+
+def _dated_later(rows: Rows, results: list[str], nil: list[int]) -> list[int]:
+    """Those after the last day that has any other score, if they are too many for chance."""
+    dates = [date if isinstance(date, str) else "" for date in rows.dates] if len(nil) > 2 else []
+    last = max(
+        (date for date, text in zip(dates, results, strict=False) if text and text != "0-0"), default=""
+    )
+    later = [index for index in nil if last and dates[index] > last]
+    return later if len(later) > 2 else []
 
 
 def _at_an_end(nil: list[int], count: int) -> list[int]:

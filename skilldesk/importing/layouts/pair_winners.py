@@ -36,7 +36,11 @@ _REMARKED = re.compile(r"(.{1,80}?) ?\(([^()]{1,60})\)")
 _ENDINGS = {word: side for word, side in OUTCOME_WORDS.items() if len(word) > 2} | VERBS
 _VERB = re.compile(rf"({'|'.join(map(re.escape, sorted(_ENDINGS, key=len, reverse=True)))})(?!\w)")
 _BEYOND_CHANCE = 8
-_OUT_OF_TWO = {"The side that won, or 0 for a draw": "1 2 0", "The first side's points: 2 for a win": "2 0 1"}
+_OUT_OF_TWO = {
+    "The side that won, or 0 for a draw": "1 2 0",
+    "The first side's points: 2 for a win": "2 0 1",
+    "0 if the first side won, or 2 for a draw": "0 1 2",
+}
 _SIGNED = {
     "1 if the first side won, or 0 for a draw": "1 -1 0",
     "0 if the first side won, or -1 for a draw": "0 1 -1",
@@ -260,8 +264,14 @@ def _zero_and_one(rows: Rows) -> dict[str, int]:
         return {"0": 1, "1": 2} if rows.choices.values == "0-first" else {"0": 2, "1": 1}
     alone = not any(name in rows.columns for name in ("result", "score1")) and not rows.columns.outcomes
     named = rows.columns.headings[at].says("winner")
-    if alone and marks == {"0", "1", "-1" if named else "2"}:
-        meanings = _SIGNED if named else _OUT_OF_TWO
+    meanings = (
+        {"The side that won, or 3 for a draw": "1 2 3"}
+        if "3" in marks and named
+        else _SIGNED
+        if named
+        else _OUT_OF_TWO
+    )
+    if alone and marks == set(next(iter(meanings.values())).split()):
         offers = [
             Offer(label, {"outcomes": dict(zip(words.split(), ("first", "second", "draw"), strict=True))})
             for label, words in meanings.items()

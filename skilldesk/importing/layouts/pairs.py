@@ -270,6 +270,8 @@ def _reader(
         winner, named, also = told
         if winner == DRAW and text == "0-0" and status == Status.PENDING:
             winner = None
+        if status and not text and fold(named).removesuffix(".0") in NO and is_to_come(judge, status):
+            winner = None  # Nobody has won yet.
         text = in_plain_words(judge, text)
         if fold(named).removesuffix(".0") in NO and text and judge.winner(text) == DRAW:
             winner = DRAW  # The flag says only that its side did not win.
