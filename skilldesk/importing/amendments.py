@@ -1,6 +1,7 @@
 """Further proposals, each of which explains one more column than a reading does."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -282,8 +283,11 @@ def _agreeing_scores(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         headed = any(
             columns.headings[at].says("score", "goals", "sets", "points", "units") for at in (one, other)
         )
-        # Too many to agree by chance, and too varied to be points for the table.
-        headed |= len(agree) >= 3 * _BEYOND_CHANCE and len(set(scores.values())) > 3
+        # Too many to agree by chance, and too varied to be points for the table. Where the first side
+        # always wins, any two columns in falling order would agree.
+        leads = Counter(first > second for first, second in scores.values() if first != second)
+        varied = len(set(scores.values())) > 3 and min(leads[True], leads[False]) >= _BEYOND_CHANCE
+        headed |= len(agree) >= 3 * _BEYOND_CHANCE and varied
         sound = len(agree) >= _BEYOND_CHANCE and sum(agree) > 0.97 * len(agree)
         if sound and (fills or (headed and "result" not in columns)):
             given = {"score1": [one], "score2": [other], "result": columns["result"]}

@@ -81,3 +81,9 @@ def test_a_slashed_club_that_plays_once_among_single_names_stays_whole(archive, 
     rows = [f"Club {number},North,1-0" for number in range(25)]
     archive.import_file(file("Home,Away,Score", *rows, "Ash/Elm,North,2-0"))
     assert archive.matches()[25].sides[0].players == ("Ash/Elm",)
+
+
+def test_the_winners_ratings_in_falling_order_are_no_score(archive, file):
+    rows = [f"Ann,Bob,Cy,Dee,{1700 + count},{1200 + count}" for count in range(20)]
+    archive.import_file(file("w1,w2,l1,l2,w1_zorb,w2_zorb", *rows))
+    assert {side.score for match in archive.matches() for side in match.sides} == {None}
