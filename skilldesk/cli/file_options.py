@@ -78,7 +78,8 @@ _OPTIONS = {
     "layout": click.option(
         "--layout",
         metavar="NAME",
-        help="pairs, two-rows, counts, lineups, entrants, races, orders, lists, crosstable, swiss or funds.",
+        help="pairs, abreast, two-rows, set-rows, counts, lineups, entrants, races, orders, lists, "
+        "crosstable, swiss or funds.",
     ),
     "values": _one_of(
         "--values",

@@ -24,6 +24,7 @@ from skilldesk.importing.guessing import may_hold, unheaded_columns
 from skilldesk.importing.headers import heading
 from skilldesk.importing.layouts.outcome_columns import is_second, names_winner
 from skilldesk.importing.layouts.pair_columns import side_fields
+from skilldesk.importing.layouts.set_rows import SET_ROWS, column_of_sets
 from skilldesk.importing.oddities import crossed_by_headings, misreads_letters
 from skilldesk.importing.outcome_words import unknown_outcomes
 from skilldesk.importing.profile import Holds
@@ -175,6 +176,10 @@ def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         games = {"side1": columns["side1"], "side2": columns["side2"], "winner": winners}
         doubt = Penalty("abreast", 1, "Each row may hold several matches.")
         yield replace(proposal, layout="abreast").amended(doubt, games)
+    if "side1" in columns and (numbered := column_of_sets(columns)):
+        given = {name: columns[name] for name in SET_ROWS.fields} | {"match": numbered}
+        doubt = Penalty("set rows", -0.5, "Each row may be one set of a match.")
+        yield replace(proposal, layout=SET_ROWS.name).amended(doubt, given)
     for sets in columns_of_sets(columns, further_sets(columns)):
         yield proposal.amended(Penalty("sets", 1, "Each pair of numbers may be a set."), sets)
     if len(columns["result"]) == 1 and "winner" not in columns and "result" not in proposal.given:

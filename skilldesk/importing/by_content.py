@@ -12,6 +12,7 @@ from skilldesk.importing.blocks import columns_of_sets, games_abreast, like_runs
 from skilldesk.importing.cells import Kind, kind_of
 from skilldesk.importing.entrant_guesses import entrants_by_content
 from skilldesk.importing.headers import words_of
+from skilldesk.importing.layouts.lineups import ticked_rivals
 from skilldesk.importing.layouts.outcome_columns import beside_score, names_winner
 from skilldesk.importing.layouts.pair_columns import SIDE_ORDER, recognise_sides
 from skilldesk.importing.layouts.showings import are_times
@@ -20,6 +21,7 @@ from skilldesk.importing.outcome_words import unknown_outcomes
 from skilldesk.importing.profile import HALVES, Holds
 from skilldesk.importing.readings import BY_CONTENT, MARGIN, Fields, Penalty, Proposal
 from skilldesk.importing.recognition import Columns, is_league_table
+from skilldesk.importing.table import OWN_TITLE
 
 _MOST = 3
 _SCORING = {"score", "points", "place", "goals", "result"}
@@ -32,6 +34,9 @@ def by_content(columns: Columns) -> Iterator[Proposal]:
         yield from _orders(columns)
         yield from _under_names(columns)
         yield from _two_rows(columns)
+        for pair in ticked_rivals(columns):
+            ticks = Penalty("ticks", 1, f"A mark under {columns.titles(pair, 'or')} may tell who won.")
+            yield Proposal("lineups", (BY_CONTENT, ticks), {"player": pair})
         yield from lists_by_content(columns)
         yield from games_abreast(columns)
         if not is_league_table(columns):
@@ -300,7 +305,8 @@ def _score_pairs(columns: Columns, free: list[int], first: int, second: int) -> 
             apart.append(pair)
     # Of three columns in a row, the other two may be the scores.
     apart += [pair for pair in pairs[1:2] if len(numbers) == 3 and unlikeness(pair)[0] < 0]
-    return [pair if first < second else (pair[1], pair[0]) for pair in apart]
+    # A side's own log gives its own score first, though its name is added last.
+    return [pair if first < second or header[first] == OWN_TITLE else (pair[1], pair[0]) for pair in apart]
 
 
 def _runs_on(columns: Columns, at: int) -> bool:

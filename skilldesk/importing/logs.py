@@ -35,8 +35,12 @@ def may_be_a_log(columns: Columns) -> bool:
 
 def sides_of_log(columns: Columns) -> dict[str, str]:
     """Two people who always play each other may only note who won."""
+    scored = columns.profile.holding(columns.free(lambda one: one.unknown and not one.senses), Holds.NUMBERS)
     for at in columns.profile.holding(columns.free(lambda one: one.says("winner")), Holds.TEXT):
         names = [name for name in dict.fromkeys(columns.cells(at)) if OUTCOME_WORDS.get(fold(name)) != DRAW]
+        # The winner may be given by the first letters of the name above a column of scores.
+        whole = [title for one in scored if (title := columns.written[one]).startswith(tuple(names))]
+        names = whole if len(whole) == len(names) else names
         if len(names) == 2:
             return {"own": names[0], "opponent": names[1]}
     return {"own": OWN, "opponent": OPPONENT}

@@ -6,6 +6,7 @@ from skilldesk.importing.choices import FIELDS, Choices, Doubt, Offer, Question
 from skilldesk.importing.layouts import LAYOUTS
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import Columns, is_league_table
+from skilldesk.importing.table import OWN_TITLE
 
 _CONTENTS = {
     Holds.TEXT: "names or words",
@@ -22,7 +23,7 @@ def lists_only_opponents(columns: Columns) -> bool:
     profile = columns.profile
     opponents = profile.holding(columns.free(lambda one: one.is_name and one.says("opponent")), Holds.TEXT)
     own = columns.free(lambda one: one.says("player", "team", "name") and not one.side and not one.unknown)
-    if "Our player" in columns.written[-2:]:
+    if OWN_TITLE in columns.written[-2:]:
         return False
     others = [
         at for pool in profile.pools if set(pool) & set(opponents) for at in pool if at not in opponents

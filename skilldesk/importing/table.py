@@ -28,10 +28,13 @@ from skilldesk.importing.header_row import (
 )
 from skilldesk.importing.headers import heading
 from skilldesk.importing.reshaping import ROUND, end_of_stacked, realigned, uncommented, with_one_separator
+from skilldesk.importing.set_cells import rewritten_sets
 from skilldesk.importing.text_logs import as_table
 
 DITTOS = frozenset(('"', '""', "''", "〃", "”", "“", "ditto", "Ditto"))
 
+OWN_TITLE = "Our player"
+"""It heads the column that is added for the side whose log it is."""
 EACH_SHEET = "{sheet}"
 """In the name of a log's own side, the name of its sheet."""
 _SAMPLE = 400
@@ -132,10 +135,13 @@ def table_in(sheet: Sheet, choices: Choices) -> FileTable:
     ):
         cells = list(map(cache(part_of), table.column(at)))
         table = _with_column(table, title, cells) if title else _with_cells(table, at, cells)
+    for title, cell_of, made_of in () if sheet.catalogue else rewritten_sets(table.header, table.samples):
+        cells = list(map(cache(cell_of), *map(table.column, made_of)))
+        table = _with_column(table, title, cells) if title else _with_cells(table, made_of[0], cells)
     named = [one for one in map(heading, header) if one.is_name and not one.says("opponent")]
     if choices.own and not {"home", "second"} <= {one.side for one in named}:
         table = _with_column(
-            table, "Our player", [choices.own.replace(EACH_SHEET, sheet.name or "Me")] * len(table.rows)
+            table, OWN_TITLE, [choices.own.replace(EACH_SHEET, sheet.name or "Me")] * len(table.rows)
         )
     if choices.opponent:
         table = _with_column(table, "Opponent", [choices.opponent] * len(table.rows))

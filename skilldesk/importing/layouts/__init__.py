@@ -12,6 +12,7 @@ from skilldesk.importing.layouts import (
     orders,
     pairs,
     races,
+    set_rows,
     swiss,
     two_rows,
 )
@@ -32,6 +33,7 @@ LAYOUTS = {
         lists.LISTS,
         two_rows.TWO_ROWS,
         abreast.ABREAST,
+        set_rows.SET_ROWS,
     )
 }
 """From the most particular on. Where the headings fit several, the first is the likeliest."""

@@ -1,6 +1,7 @@
 """A column for each player: +1 and -1 for the two sides, or 1, 0 and blank."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import Lineups, NewMatch
@@ -13,7 +14,7 @@ from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import checked_player
 from skilldesk.importing.verdicts import judge_for, sample_of
 
-_LETTERS = {"w": 1, "l": -1, "+": 1}
+_LETTERS = {"w": 1, "l": -1, "+": 1, "x": 1, "✓": 1, "✔": 1}
 
 
 def _mark(text: str) -> float | None:
@@ -35,6 +36,15 @@ def _holds_marks(cells: list[str]) -> bool:
     return marks >= min(0.9 * len(cells), max(len(cells) - 1, min(len(cells), 3)))
 
 
+def ticked_rivals(columns: Columns) -> list[list[int]]:
+    """Two who always play each other have a column each, and a mark in one of them in nearly every row."""
+    headed = columns.free(lambda one: one.unknown and not one.senses)[:20]
+    marked = [at for at in headed if len(columns.profile.names(at)) == 1 and _holds_marks(columns.cells(at))]
+    rows = list(zip(*(columns.table.samples[at] for at in marked), strict=True))
+    alone = sum(sum(map(is_blank, row)) == 1 for row in rows) > 0.9 * len(rows)
+    return [marked] if len(marked) == 2 and alone and not columns.profile.pools else []
+
+
 def _recognise(columns: Columns) -> bool:
     told = [at for topic in ("result", "score", "margin") for at in columns.about(topic)]
     columns.give("result", told[:1])
@@ -51,6 +61,11 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
     players = rows.columns["player"]
     names = [checked_player(rows.table.header[at], "player") for at in players]
     marks = [rows.each(_mark, rows.table.column(at)) for at in players]
+    if len(marks) == 2 and not any({0, -1}.intersection(column) for column in marks):
+        marks = [
+            [mark or (0 if other else None) for mark, other in zip(*both, strict=True)]
+            for both in permutations(marks)
+        ]
     losing = -1 if sum(-1 in column for column in marks) > len(marks) / 10 else 0
 
     def lineups(*row: float | None) -> Lineups:
