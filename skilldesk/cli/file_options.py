@@ -84,7 +84,7 @@ _OPTIONS = {
     "values": _one_of(
         "--values",
         "returns prices wins scores high-wins low-wins 1-first 0-first"
-        " winner-first winner-higher loser-named",
+        " winner-first winner-higher loser-named own-first hosts-first",
         "What a table's numbers mean.",
     ),
     "own": click.option(

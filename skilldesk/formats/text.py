@@ -31,6 +31,8 @@ _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 _CELL = re.compile(r"\S+(?: \S+)*")
 _RULER = re.compile(r" *[-=]{2,}(?: +[-=]+){2,}\s*")
 _COMMENT = re.compile(r"^# .*\n| # .*")
+_NICKNAMED = re.compile(r'^([^"]{1,80} )([^\W\d]+"[^"]*)"$')
+"""What is left of a quoted cell whose own quotation marks were not doubled."""
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
 
@@ -38,7 +40,7 @@ class _Trimmed(dict[str, str]):
     """Each cell trimmed once, so that equal cells also share their memory."""
 
     def __missing__(self, cell: str) -> str:
-        self[cell] = text = trimmed(cell)
+        self[cell] = text = trimmed(_NICKNAMED.sub(r'\1"\2', cell) if cell[-1:] == '"' else cell)
         return text
 
 

@@ -132,7 +132,9 @@ def _winners(reading: Reading, columns: Columns) -> Iterator[Proposal]:
                 may_hold(columns, at, "the winner", weight),
                 {"winner": [at]} | {name: [] for name in unscored},
             )
-    if one_sided and not rated and "side1" in columns and len(reading.matches) > 2 * _BEYOND_CHANCE:
+    # A side's own log is seldom without a loss, so fewer rows show it there.
+    own = "side1" in columns and profile.is_constant(columns["side1"][0])
+    if one_sided and not rated and "side1" in columns and len(reading.matches) > (2 - own) * _BEYOND_CHANCE:
         # The score is the winner's first, so words that are not understood may say whose it is.
         for at, meanings in islice(unknown_outcomes(columns, free if "result" in columns else ()), 1):
             for label, said in meanings:

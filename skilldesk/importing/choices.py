@@ -104,6 +104,8 @@ class Choices:
             "winner-first",
             "winner-higher",
             "loser-named",
+            "own-first",
+            "hosts-first",
         ]
         | None
     ) = None

@@ -106,7 +106,18 @@ def _parts_of_scores(meanings: list[Heading], samples: Sequence[Row]) -> Iterato
         (_WITH_TOTAL, sided + unknown, partial(_part, _WITH_TOTAL, 1)),
         (_DRESSED, sided, partial(_part, _DRESSED, 1)),
         (_WITH_PARTS, sided + unknown, partial(_part, _WITH_PARTS, 1)),
-        (_GAELIC, [at for at in sided if meanings[at].side], _gaelic_total),
+        (
+            _GAELIC,
+            [
+                at
+                for at in sided
+                if meanings[at].side
+                or (
+                    at and meanings[at - 1].is_name and meanings[at - 1].numbers == meanings[at].numbers != ()
+                )
+            ],
+            _gaelic_total,
+        ),
     ):
         if len(found := [at for at in among if _fit(form, samples[at])]) == 2:
             yield from zip(_FIGURES, (figure, figure), found, strict=True)

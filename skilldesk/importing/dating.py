@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import permutations
+from itertools import groupby, permutations
+from operator import itemgetter
 
 from skilldesk.domain.dates import (
     AmbiguousDateError,
@@ -39,7 +40,7 @@ _WITH_TIME = re.compile(
 )
 _ROUGH = re.compile(r"(?:[?xX]{1,2}[-/. ]|(\d\d?) ?[-–&] ?(\d\d?)(?=[/.]\d\d?[/.]| [^\W\d]))(.+\d{4})")
 """A day that is not known leaves the month, and of several days the first is taken."""
-_WEEKDAY = re.compile(r"^[^\W\d]{2,10}\.?,? | \(?[^\W\d]{2,10}\.?\)?$")
+_WEEKDAY = re.compile(r"^[^\W\d]{2,10}\.?,? "), re.compile(r",? \(?[^\W\d]{2,10}\.?\)?$")
 _DAY = r"[0-3]?\d(?:st|nd|rd|th|er|\.)?"
 _IN_WORDS = rf"{_DAY} (?:de |of )?[^\W\d]{{3,12}}\.?|[^\W\d]{{3,9}}\.?[ /]{_DAY}"
 _WHOLE_DATES = (
@@ -63,7 +64,9 @@ def without_time(text: str) -> str:
         text = found[1] or found[3]
     if (within := date_within(text)) not in ("", text) and not _days([text], "dmy"):
         return within
-    return bare if (bare := _WEEKDAY.sub("", text, count=1)) != text and lacks_year(bare) else text
+    return next(
+        (bare for form in _WEEKDAY if (bare := form.sub("", text)) != text and lacks_year(bare)), text
+    )
 
 
 def date_within(text: str, yearless: bool = False) -> str:
@@ -98,7 +101,7 @@ def likely_years(first: str, order: DateOrder | None, titles: Iterable[str]) -> 
         year
         for year in (*named, *range(now, now - 18, -1))
         for day in _days(with_years([without_time(first)], year, order), order)
-        if weekday_number(first[:3].lower()) == day.isoweekday()
+        if day.isoweekday() in map(weekday_number, re.findall("[a-z]{3,}", first.lower()))
     ]
     return list(dict.fromkeys(fitting or [*named[:2], now, now - 1]))[:4]
 
@@ -228,6 +231,19 @@ def with_years(texts: Sequence[str], year: int, order: DateOrder | None) -> list
                 above = datetime.date.fromisoformat(text)
         dated.append(text)
     return dated
+
+
+def by_seasons(texts: Sequence[str], seasons: Sequence[str], year: int, order: DateOrder | None) -> list[str]:
+    """As `with_years`, but each season starts as many years from the first as its name says."""
+    starts = [int(found[0]) if (found := _YEAR.search(season)) else 0 for season in seasons]
+    if not all(starts):
+        return with_years(texts, year, order)
+    runs = groupby(zip(starts, texts, strict=True), itemgetter(0))
+    return [
+        date
+        for start, run in runs
+        for date in with_years([text for _, text in run], year + start - starts[0], order)
+    ]
 
 
 def with_neighbours(texts: Sequence[str], order: DateOrder | None) -> list[str]:

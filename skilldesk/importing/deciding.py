@@ -57,7 +57,8 @@ def decide(
         raise _last_resort(trials, choices)
     best = rivals[0]
     if best.problem:
-        raise best.problem
+        guessed = best.proposal.penalties and not getattr(best.problem, "offers", ())
+        raise _last_resort(trials, choices) if guessed and _as_log(trials, choices) else best.problem
     if not _is_decided(rivals):
         raise _question(trials, choices, rivals)
     choices = choices.changed(**best.proposal.answers)

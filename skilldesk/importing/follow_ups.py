@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from skilldesk.domain.messages import Option
 from skilldesk.domain.words import counted
 from skilldesk.importing.choices import MOST_OFFERS, Doubt, HeldBack, Offer, Question
 from skilldesk.importing.logs import OWN
@@ -21,7 +22,6 @@ def with_follow_ups(
     """The likeliest answers are followed first, for as long as each offer can have a key of its own."""
     if rows > _MOST_ROWS:
         return question
-    written = question
     if question.field == "own":
         question = _as_mine(question)
     offers: list[Offer] = []
@@ -46,7 +46,7 @@ def with_follow_ups(
     for offer in question.offers[:_FOLLOWED]:
         follow(offer, [question])
     if offers == list(question.offers[:_FOLLOWED]):
-        return written
+        return question
     offers += question.offers[_FOLLOWED:]
     return Question(question.kind, " Also: ".join(texts), question.field, offers, samples=question.samples)
 
@@ -70,9 +70,12 @@ def _repeats(question: Question, asked: list[Question]) -> bool:
 
 def _as_mine(question: Question, sheets: bool = False) -> Question:
     """Its true answer is typed, so another name stands in to show what would be asked next."""
-    text = f"{question.text} “{OWN}” stands for any name."
+    named = question.offers[:2]
+    likely = f" They may be those of {named[0].label}." if named else ""
+    text = f"{question.text}{likely} “{OWN}” stands for any name."
     each = [Offer("Each sheet is the side that it is named after", {"own": EACH_SHEET})] if sheets else []
-    return Question(question.kind, text, question.field, [*each, Offer(f"Those of {OWN}", {"own": OWN})])
+    offers = [*each, *named, Offer(f"Those of {OWN}", {"own": OWN})]
+    return Question(question.kind, text, question.field, offers, how=[Option("own", "NAME")])
 
 
 def _both(first: Offer, second: Offer) -> Offer:

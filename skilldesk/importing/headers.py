@@ -230,6 +230,8 @@ def headings_of(header: Sequence[str]) -> list[Heading]:
     texts, pairs = list(header), list(pairwise((*header, "?")))
     if {"E", "S", "W", "N"} <= set(header):
         texts = [re.sub(r"(?<![^\W_])W(?![^\W_])", "West", text) for text in texts]
+    for at, label in own_labels(header).items():
+        texts[at] = header[at].replace(label, " our ")
     merged = [not after for text, after in pairs if heading(text).senses == {"set"}]
     for at, (text, after) in enumerate(pairs):
         if (text, after) == ("F", "A"):
@@ -239,6 +241,21 @@ def headings_of(header: Sequence[str]) -> list[Heading]:
         elif heading(text).senses == {"set"} and all(merged):
             texts[at : at + 2] = "Set A", "Set B"
     return list(map(heading, texts))
+
+
+def own_labels(header: Sequence[str]) -> dict[int, str]:
+    """Beside `Opponent score`, `Owls score` is headed by the name of the side whose log it is."""
+    labels, meanings = {}, list(map(heading, header[:100]))
+    for theirs in (one for one in meanings if one.says("opponent") and one.topics and not one.unknown):
+        alike = [at for at, one in enumerate(meanings) if one.topics == theirs.topics and one != theirs]
+        unknown = {at: [word for word in words_of(header[at]) if heading(word).unknown] for at in alike}
+        if (
+            len(alike) == 1
+            and unknown[alike[0]]
+            and not (meanings[alike[0]].side or meanings[alike[0]].numbers)
+        ):
+            labels[alike[0]] = re.findall(".*".join(unknown[alike[0]]), header[alike[0]])[0]
+    return labels
 
 
 def tables_abreast(header: Sequence[str]) -> list[list[int]]:

@@ -30,7 +30,7 @@ _TIMESTAMP = re.compile(r"1[2-9]\d{8}(?:\d{3}|\.\d+)?")
 _SECOND = {"1": "2", "a": "b"}
 _SEAT = re.compile(r"[wl][ _]?\d", re.IGNORECASE)
 _TIME = re.compile(r"(?<![a-z])time(?![a-z]{2})|Time(?![a-z]{2})|TIME(?![A-Z]{2})")
-_VERSUS = ("v", "vs", "versus")
+_VERSUS = ("v", "vs", "versus", "against", "gegen", "contre", "contra", "tegen")
 _SURROUNDINGS = {"indoor", "outdoor", "clay", "grass", "hard"}
 _GROUNDS = {"h", "a", "n", "home", "away", "neutral", "@"}
 
@@ -221,6 +221,8 @@ def recognised(columns: Columns) -> Columns:
     columns.give("status", flags[:1])
     grounds = [at for at in columns.about("ground") if set(map(fold, columns.cells(at))) <= _GROUNDS]
     grounds += [at for at in columns.free(lambda one: not one.senses) if _marks_visits(columns.cells(at))]
+    if any(one.says("opponent") for one in columns.headings):
+        grounds += [at for at in columns.free(lambda one: not one.is_name)[:60] if _are_grounds(columns, at)]
     colours = columns.about("colour")
     if any(one.says("opponent") for one in columns.headings):
         colours += columns.profile.holding(columns.free(lambda one: one.unknown), Holds.TEXT)
@@ -244,6 +246,21 @@ def recognise_particulars(columns: Columns) -> None:
         columns.give("group", columns.about("group")[:1])
     stages = [at for at in columns.about("round") if _STAGE.fullmatch(fold(header[at]))]
     columns.give("stage", profile.holding(stages, Holds.TEXT)[:1])
+
+
+def _are_grounds(columns: Columns, at: int) -> bool:
+    """Whether it holds words for home and away, in any language."""
+    words = columns.profile.names(at) if columns.profile.holds(at) is Holds.TEXT else ()
+    sides = set(map(ground_in, words)) if len(words) == 2 else set()
+    return sides == {1, 2} and not set(words) & COLOURS.keys()
+
+
+def ground_in(word: str) -> int | None:
+    """The side that was at home, if the word tells where the first side played."""
+    said = heading(word)
+    return (
+        None if said.unknown else 1 if said.senses == {"home"} else 2 if said.senses == {"second"} else None
+    )
 
 
 def _marks_visits(cells: list[str]) -> bool:

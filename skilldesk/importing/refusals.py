@@ -1,8 +1,11 @@
 """What is said of a table that cannot be read: which columns were understood, and what is missing."""
 
+import re
+
 from skilldesk.domain.messages import Option
 from skilldesk.domain.words import listed
 from skilldesk.importing.choices import FIELDS, Choices, Doubt, Offer, Question
+from skilldesk.importing.headers import heading, own_labels
 from skilldesk.importing.layouts import LAYOUTS
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import Columns, is_league_table
@@ -15,6 +18,7 @@ _CONTENTS = {
     Holds.NUMBERS: "numbers",
     Holds.TIMES: "times",
 }
+_FIELD = re.compile(r"\W*([\w ]{2,30}?) ?: ([^\W\d].{0,60})")
 _MAP = (Option("columns", {"FIELD": "COLUMN"}),)
 
 
@@ -37,7 +41,8 @@ def refusal(columns: Columns, choices: Choices) -> Question:
     if lists_only_opponents(columns):
         text = "The table lists only opponents. Whose results are these?"
         same = filter(columns.profile.is_constant, columns.profile.holding(columns.free(), Holds.TEXT))
-        names = [columns.cells(at)[0] for at in same][:4]
+        names = [columns.cells(at)[0] for at in same if not columns.headings[at].topics]
+        names = list(dict.fromkeys([*_named_owners(columns), *names]))[:4]
         offers = [Offer(name, {"own": name}) for name in names]
         return Question(Doubt.SIDES, text, "own", offers, how=[Option("own", "NAME")])
     if choices.layout not in (None, "pairs"):
@@ -48,6 +53,22 @@ def refusal(columns: Columns, choices: Choices) -> Question:
     else:
         text = f"No results can be recognised here. {_understood(columns)} {_missing(columns)}"
     return Question(Doubt.COLUMNS, text, "columns", how=_MAP)
+
+
+def _named_owners(columns: Columns) -> list[str]:
+    """Names that stand above the header, as in `Player: Ann`, or head the side's own scores."""
+    table = columns.table
+    above = (
+        row
+        for row, line in zip(table.sheet.rows[:20], table.sheet.lines, strict=False)
+        if line < table.header_row
+    )
+    fields = filter(None, (_FIELD.fullmatch(" ".join(row).strip()) for row in above))
+    titled = [
+        one[2] for one in fields if heading(one[1]).is_name and not heading(one[1]).says("id", "opponent")
+    ]
+    labels = (label.replace("_", " ") for label in own_labels(columns.written).values())
+    return [*titled, *(label.title() if label.islower() else label for label in labels)]
 
 
 def _understood(columns: Columns) -> str:

@@ -20,6 +20,7 @@ from skilldesk.formats.sheet import ROWS_PER_TICK
 from skilldesk.importing.cells import decimal_mark, is_blank
 from skilldesk.importing.choices import FIELDS, Choices, Doubt, Fault, HeldBack, Offer, Question, Sample
 from skilldesk.importing.dating import (
+    by_seasons,
     date_in,
     date_order,
     evident_order,
@@ -28,7 +29,6 @@ from skilldesk.importing.dating import (
     running_months,
     with_marks,
     with_neighbours,
-    with_years,
     without_time,
     year_first,
 )
@@ -166,7 +166,7 @@ class Rows:
             self._require_years(distinct)
         self.date_order = self.order_of(distinct)
         if self.choices.year:
-            cells = with_years(cells, self.choices.year, self.date_order)
+            cells = by_seasons(cells, self._seasons(), self.choices.year, self.date_order)
         elif any(map(lacks_year, distinct)):
             cells = with_neighbours(cells, self.date_order)
         dates = self.each(lambda text: date_in(text, self.date_order), cells)
@@ -198,6 +198,10 @@ class Rows:
     def _note_order(self, text: str) -> None:
         self.notes.append(Message(text, aside(Option("dates")), "."))
 
+    def _seasons(self) -> list[str]:
+        years = self.columns["season"] or self.columns.about("year")
+        return filled_down(self.table.column(years[0])) if years else [""] * len(self.table.rows)
+
     def _require_years(self, distinct: list[str]) -> None:
         """The order of day and month, if that is in doubt too, is asked for in the same breath."""
         try:
@@ -207,14 +211,15 @@ class Rows:
             known, order = None, [" with ", Option("dates", "dmy|mdy")]
         sheet = self.table.sheet
         above = (" ".join(row) for row in sheet.rows[: max(self.table.header_row - 1, 0)][:3])
-        titles = [self.name, sheet.name, *(self.cells(name)[0] for name in ("season", "event")), *above]
+        titles = [self.name, sheet.name, self.cells("event")[0], *above]
+        titles.insert(0, self._seasons()[0])
         likely = likely_years(next(filter(None, self.cells("date"))), known, titles)
         years = [Offer(f"The first date is in {year}", {"year": year}) for year in likely]
         raise Question(
             Doubt.DATES,
             f"The dates in {self.columns.titles(self.columns['date'])} have no year. Which is it?",
             "year",
-            [_UNDATED, *years],
+            [*years[:1], _UNDATED, *years[1:]] if str(likely[0]) in " ".join(titles) else [_UNDATED, *years],
             how=[
                 *(Option("year", "YEAR"), " for the first date's year", *order, ", or "),
                 *(Option("columns", {"date": []}), " to go without dates"),

@@ -1,7 +1,7 @@
 """A match's sets, written in a way of the keeper's own, put as `6-4 3-6`."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 
 from skilldesk.formats.sheet import Row
@@ -37,14 +37,20 @@ def rewritten_sets(header: Row, samples: Sequence[Row]) -> Iterator[Rewrite]:
                 named = [meaning for meaning in meanings if meaning.is_name and not meaning.says("opponent")]
                 turned = _is_second(one) != any(map(_is_second, named[:1]))
                 yield "Result", _zipped, sorted(pair, reverse=turned)
+                yield from emptied(pair)
             return
     for at, cells in filled.items():
         told = meanings[at].says(*_SCORING)
         several = [cell for cell in cells if " " in _as_sets(cell) != cell and (told or "." not in cell)]
         if _mostly(_as_sets, cells) and sum(not _USUAL.fullmatch(cell) for cell in several) * 2 > len(cells):
             yield None, lambda text: _as_sets(text) or text, [at]
-        elif told and _mostly(_LETTERS.fullmatch, cells) and _are_best_of(cells):
-            yield None, _tally, [at]
+        elif told and _mostly(_LETTERS.fullmatch, cells) and are_best_of(cells):
+            yield None, tally, [at]
+
+
+def emptied(columns: Iterable[int]) -> Iterator[Rewrite]:
+    """For columns whose every word another now holds."""
+    return ((None, lambda _: "", [at]) for at in columns)
 
 
 def _is_second(meaning: Heading) -> bool:
@@ -66,8 +72,8 @@ def _as_sets(text: str) -> str:
     within, between = set(marks[::2]), set(marks[1::2])
     if len(figures) % 2 or len(within) > 1 or len(between) > 1 or within & (between | {""}):
         return ""
-    # `2-1 (1-0)` has its half time in brackets.
-    if "(" in between or "[" in between:
+    # `2-1 (1-0)` has its half time in brackets, and `2.5-1.5` is one score.
+    if between & set("([") or (within & set(".,") and between & set("-–:/x")):
         return ""
     return " ".join(map("-".join, zip(figures[::2], figures[1::2], strict=True)))
 
@@ -89,11 +95,11 @@ def _zipped(first: str, second: str) -> str:
     return " v ".join(cell for cell in (first, second) if not is_blank(cell))
 
 
-def _are_best_of(cells: Sequence[str]) -> bool:
+def are_best_of(cells: Sequence[str]) -> bool:
     """Whether `WLW` ends with the winner's game, as a run of recent form would not."""
     games = [re.sub("[^WL]", "", cell) for cell in cells]
     return sum(len(one) > 1 and one.count(one[-1]) * 2 > len(one) for one in games) > _MOST * len(cells)
 
 
-def _tally(text: str) -> str:
+def tally(text: str) -> str:
     return f"{text.count('W')}-{text.count('L')}" if _LETTERS.fullmatch(text) else text

@@ -27,6 +27,7 @@ _RATED = re.compile(r"(\D+) (\d{3,4})")
 _FOOTNOTE = re.compile(r" ?(?:\*+|\(c\))$")
 """Or the mark of a captain or a champion."""
 _CAPITAL = re.compile(r"(?<=[^\W\d_])(?=[A-Z])")
+_WITH_ID = re.compile(r"(.+?) \(#?\d{5,12}\)")
 _ANDS = (" y ", " und ", " et ", " e ", " en ", " og ", " och ", " и ", ";", "|", " - ", " – ", "、", "，")
 _BETWEEN_NAMES = re.compile(r"(?<=\w)(?: ?<br ?/?> ?| ?[^\w ./&+,'’()-] ?| [^\W\dA-Z]{1,4} )(?=\w)")
 _TIGHT = ("-", "_", " ", ".")
@@ -35,7 +36,7 @@ _MANY = re.compile(r"[^,/&+\[]{2,}(?:, [^,/&+.]{2,}){3,}")
 _LISTED = re.compile(r"""(?:^[(\[{]|, ?)(["'])(.+?)\1(?=,|[)\]}]$)""")
 _BRACKETED = re.compile(r"""[(\[{](["'].*["'],?|[^][(){}]+)[)\]}]""")
 _RESTING = re.compile(
-    r"\W*(?:bye(?: week| ?\d\d?)?|no opponent|libre|frei|"
+    r"\W*(?:bye(?: week| allocated| awarded| round| ?\d\d?)?|no opponent|libre|frei|"
     r"spielfrei|freilos|descansa|descanso|exempte?|ripos[ao]|folga|vrij|pauza|volno|oversidder|frirond)\W*",
     re.IGNORECASE,
 )
@@ -86,6 +87,7 @@ class Sides:
         self._run_together = not self._and and _pairs_off({_CAPITAL.sub("/", side) for side in unsplit}, "/")
         self._playing_as = bool(sample) and _change_brackets(first[:200], second[:200])
         self._without_clubs = _without_clubs({*first[:2_000], *second[:2_000]}) if sample else {}
+        self._without_clubs |= _without_ids(first, second) if any(map(_WITH_ID.fullmatch, sample)) else {}
         self._player = cache(self._checked)
         self._unpaired = cache(self._split)
 
@@ -292,6 +294,15 @@ def _without_clubs(sides: set[str]) -> dict[str, str]:
     # Namesakes keep their clubs.
     alone = {form: name for name, own in forms.items() if len(own) == 1 for form in own}
     return alone if len(leading & forms.keys()) > 2 else {}
+
+
+def _without_ids(first: Sequence[str], second: Sequence[str]) -> dict[str, str]:
+    """Where most names have a member's number in brackets, only namesakes keep it."""
+    sides = {*first, *second}
+    found = list(filter(None, map(_WITH_ID.fullmatch, sides)))
+    counts = Counter(one[1] for one in found)
+    whole = len(found) > 0.6 * len(sides)
+    return {one[0]: one[1] for one in found if counts[one[1]] == 1 and whole}
 
 
 def _partners_in_words(pieces: set[str]) -> set[str]:

@@ -27,6 +27,7 @@ from skilldesk.importing.header_row import (
     repeats_but_first,
 )
 from skilldesk.importing.headers import heading
+from skilldesk.importing.outcome_cells import rewritten_outcomes
 from skilldesk.importing.reshaping import ROUND, end_of_stacked, realigned, uncommented, with_one_separator
 from skilldesk.importing.set_cells import rewritten_sets
 from skilldesk.importing.text_logs import as_table
@@ -135,7 +136,8 @@ def table_in(sheet: Sheet, choices: Choices) -> FileTable:
     ):
         cells = list(map(cache(part_of), table.column(at)))
         table = _with_column(table, title, cells) if title else _with_cells(table, at, cells)
-    for title, cell_of, made_of in () if sheet.catalogue else rewritten_sets(table.header, table.samples):
+    rewriters = () if sheet.catalogue else (rewritten_sets, rewritten_outcomes)
+    for title, cell_of, made_of in [one for find in rewriters for one in find(table.header, table.samples)]:
         cells = list(map(cache(cell_of), *map(table.column, made_of)))
         table = _with_column(table, title, cells) if title else _with_cells(table, made_of[0], cells)
     named = [one for one in map(heading, header) if one.is_name and not one.says("opponent")]

@@ -8,6 +8,7 @@ from skilldesk.domain.names import fold
 from skilldesk.importing.cells import Kind
 from skilldesk.importing.headers import heading, words_of
 from skilldesk.importing.recognition import Columns
+from skilldesk.importing.table import OWN_TITLE
 
 VERSUS = re.compile(r"\s+(?:vs?\.?|v[./]s\.?|versus|gegen|(?-i:x)|×|[-–—])\s+", re.IGNORECASE)
 
@@ -24,7 +25,8 @@ def side_fields(columns: Columns) -> tuple[str, str]:
 def reversed_sides(columns: Columns) -> bool:
     """Whether the visitors stand before the home side, so that a score without a side is theirs first."""
     first, second = (columns[name][0] for name in side_fields(columns))
-    return second < first and "side1" not in columns.chosen and "winner" not in columns.chosen
+    added = columns.written[first] == OWN_TITLE
+    return second < first and not added and "side1" not in columns.chosen and "winner" not in columns.chosen
 
 
 def recognise_sides(columns: Columns) -> bool:

@@ -11,6 +11,7 @@ from skilldesk.domain.matches import Lineups, NewMatch
 from skilldesk.domain.names import fold
 from skilldesk.domain.results import Outcome, Result, Rules, Status
 from skilldesk.importing.cells import NO, YES, Kind, is_blank, kind_of, number_in
+from skilldesk.importing.choices import Doubt, either
 from skilldesk.importing.layouts.layout import Layout
 from skilldesk.importing.layouts.mirrors import once_each
 from skilldesk.importing.layouts.outcome_columns import recognise_outcome
@@ -38,7 +39,7 @@ from skilldesk.importing.layouts.pair_winners import (
     winners_told,
 )
 from skilldesk.importing.profile import Holds
-from skilldesk.importing.recognition import COLOURS, Columns
+from skilldesk.importing.recognition import COLOURS, Columns, ground_in
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import Sides, is_undecided
 from skilldesk.importing.verdicts import Judge
@@ -55,6 +56,7 @@ _NO_PARTNER = re.compile(
 _GROUND_MARK = re.compile(r"^(?:@ ?|at |vs?\.? )| \([HANhan]\)$")
 _GROUND_MARKS = {"h": 1, "v": 1, "vs": 1, "a": 2, "at": 2, "@": 2}
 _BEYOND_CHANCE = 4
+_ORDERS = {"own-first": "That of the side whose log it is", "hosts-first": "That of the hosts"}
 _OUTCOME_FIELDS = ("winner", "result", "score1", "margin")
 
 
@@ -210,7 +212,7 @@ def _homes(rows: Rows, judge: Judge) -> list[int | None]:
     )
     if set(cells) & {"H", "A", "h", "a"}:
         meanings["n"] = None
-    meanings |= COLOURS
+    meanings |= {fold(word): side for word in set(cells) if (side := ground_in(word))} | COLOURS
     if "@" in cells:
         usual, meanings = 1, {"@": 2, "n": None}
 
@@ -249,12 +251,26 @@ def _hosts_first(
     """Whether a club's own log gives the hosts' score first, as its wins and losses show."""
     if "result" not in rows.columns or "side1" not in rows.columns or 2 not in homes[:400]:
         return False
+    if rows.choices.values in _ORDERS:
+        return rows.choices.values == "hosts-first"
+    if _may_be_either_way(rows, results, told):
+        text = f"Whose score stands first in {rows.columns.titles(rows.columns['result'])}?"
+        raise either(Doubt.WINNER, text, "values", _ORDERS)
     seen = [
         (home, (leader == 1) == (winner == home))
         for text, (winner, _, _), home in zip(results, told, homes, strict=False)
         if home and winner in (1, 2) and (leader := judge.winner(text)) in (1, 2)
     ]
     return sum(home == 2 for home, _ in seen) > 1 and sum(agrees for _, agrees in seen) > 0.9 * len(seen)
+
+
+def _may_be_either_way(rows: Rows, results: list[str], told: list[Told]) -> bool:
+    """Whether a club's log has bare scores, and no wins and losses that show whose stands first."""
+    columns = rows.columns
+    own = columns.profile.is_constant(columns["side1"][0]) and len(rows.table.rows) > 1
+    coloured = any(columns.profile.names(at) <= COLOURS.keys() for at in columns["neutral"])
+    bare = all(text[:1].isdecimal() and text[-1:].isdecimal() for text in results if text) and any(results)
+    return own and bare and not coloured and not any(winner for winner, _, _ in told)
 
 
 def _reader(
