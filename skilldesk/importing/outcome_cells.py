@@ -19,7 +19,7 @@ def rewritten_outcomes(header: Row, samples: Sequence[Row]) -> Iterator[Rewrite]
     said = [set(cells) - {""} for cells in samples[:60]]
     for at, one in enumerate(meanings):
         if one.senses == {"result"} and {"+"} < said[at] <= _SIGNS.keys():
-            yield None, lambda text: _SIGNS.get(text, text), [at]
+            yield None, _signed, [at]
         elif one.score_rank is not None and (one.side or one.numbers) and (unit := _unit(said[at])):
             yield None, partial(re.compile(rf"(?<=\d) ?{unit}\.?$").sub, ""), [at]
     ticks = {
@@ -47,6 +47,10 @@ def rewritten_outcomes(header: Row, samples: Sequence[Row]) -> Iterator[Rewrite]
         yield "Result", lambda *cells: tally("".join(cells).replace("-", "")), games
         yield None, lambda *cells: ", ".join(filter(None, cells)), games
         yield from emptied(games[1:])
+
+
+def _signed(text: str) -> str:
+    return _SIGNS.get(text, text)
 
 
 def _unit(cells: set[str]) -> str:

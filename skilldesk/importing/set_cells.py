@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations
 
 from skilldesk.formats.sheet import Row
-from skilldesk.importing.cells import is_blank
+from skilldesk.importing.cells import Kind, is_blank, share
 from skilldesk.importing.headers import Heading, heading
 
 Rewrite = tuple[str | None, Callable[..., str], list[int]]
@@ -28,14 +27,18 @@ def rewritten_sets(header: Row, samples: Sequence[Row]) -> Iterator[Rewrite]:
         if (cells := [cell for cell in samples[at][:60] if not is_blank(cell)])
     }
     listed = [at for at, cells in filled.items() if _mostly(_LIST.fullmatch, cells)]
-    for pair in combinations(listed[:12], 2):
+    listed = [at for at in listed if _mostly(re.compile(r"\d\D+\d").search, filled[at])]
+    # With more such columns, or with one column of names and unknown headings, it may be a crosstable.
+    named = sum(share(cells, Kind.TEXT) > _MOST for cells in samples[:60])
+    sure = len(listed) == 2 and (named > 1 or all(meanings[at].topics for at in listed))
+    for pair in [listed] if sure else ():
         one, other = (meanings[at] for at in pair)
         opposed = one.topics == other.topics and not one.says("set", "match")
         if opposed and _are_each_sides(*(samples[at][:60] for at in pair)):
             if not any(meaning.topics == {"result"} for meaning in meanings):
                 # A result's cell follows the order of the sides' columns.
-                named = [meaning for meaning in meanings if meaning.is_name and not meaning.says("opponent")]
-                turned = _is_second(one) != any(map(_is_second, named[:1]))
+                sides = [meaning for meaning in meanings if meaning.is_name and not meaning.says("opponent")]
+                turned = _is_second(one) != any(map(_is_second, sides[:1]))
                 yield "Result", _zipped, sorted(pair, reverse=turned)
                 yield from emptied(pair)
             return
@@ -63,7 +66,7 @@ def _mostly(test: Callable[[str], object], cells: Sequence[str]) -> bool:
 
 def _as_sets(text: str) -> str:
     """Empty unless it is figures in twos, with one mark within each two and another between them."""
-    if len(text) > 80 or not _FIGURES.fullmatch(text):
+    if len(text) > 80 or text.count("1/2") > 1 or not _FIGURES.fullmatch(text):
         return ""
     figures, marks = (
         re.findall(r"\d+", text),

@@ -136,7 +136,7 @@ def table_in(sheet: Sheet, choices: Choices) -> FileTable:
     ):
         cells = list(map(cache(part_of), table.column(at)))
         table = _with_column(table, title, cells) if title else _with_cells(table, at, cells)
-    rewriters = () if sheet.catalogue else (rewritten_sets, rewritten_outcomes)
+    rewriters = () if sheet.catalogue or sheet.sport else (rewritten_sets, rewritten_outcomes)
     for title, cell_of, made_of in [one for find in rewriters for one in find(table.header, table.samples)]:
         cells = list(map(cache(cell_of), *map(table.column, made_of)))
         table = _with_column(table, title, cells) if title else _with_cells(table, made_of[0], cells)

@@ -115,6 +115,6 @@ def test_the_years_on_offer_fit_the_weekday_and_begin_with_the_one_in_the_name(a
     path.write_text("Date,Winner,Loser\nSat 18 March 14:20,Ann,Bob\nSun 19 March,Bob,Cy\n", "utf-8")
     with pytest.raises(Question, match="have no year") as raised:
         archive.import_file(path)
-    years = [offer.changes["year"] for offer in raised.value.offers[1:]]
+    years = [offer.changes["year"] for offer in raised.value.offers if "year" in offer.changes]
     assert years[0] == 2000
     assert {datetime.date(year, 3, 18).isoweekday() for year in years} == {6}
