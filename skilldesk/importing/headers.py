@@ -231,7 +231,7 @@ def headings_of(header: Sequence[str]) -> list[Heading]:
     if {"E", "S", "W", "N"} <= set(header):
         texts = [re.sub(r"(?<![^\W_])W(?![^\W_])", "West", text) for text in texts]
     for at, label in own_labels(header).items():
-        texts[at] = header[at].replace(label, " our ")
+        texts[at] = " ".join(("our", *(word for word in words_of(header[at]) if word not in label.split())))
     merged = [not after for text, after in pairs if heading(text).senses == {"set"}]
     for at, (text, after) in enumerate(pairs):
         if (text, after) == ("F", "A"):
@@ -254,7 +254,7 @@ def own_labels(header: Sequence[str]) -> dict[int, str]:
             and unknown[alike[0]]
             and not (meanings[alike[0]].side or meanings[alike[0]].numbers)
         ):
-            labels[alike[0]] = re.findall(".*".join(unknown[alike[0]]), header[alike[0]])[0]
+            labels[alike[0]] = " ".join(unknown[alike[0]])
     return labels
 
 

@@ -29,6 +29,8 @@ def may_be_a_log(columns: Columns) -> bool:
     told = told or profile.holding(
         columns.free(lambda one: one.side == "first" and one.score_rank is not None), Holds.NUMBERS
     )
+    if len(profile.holding(columns.free(lambda one: one.unknown and not one.numbers), Holds.OUTCOMES)) > 2:
+        return False  # Each player has a column.
     marks = {columns.headings[at].side or columns.headings[at].numbers[0] for at in sided}
     return bool(told) and len(marks) < 2 and not columns.is_settled and not is_league_table(columns)
 

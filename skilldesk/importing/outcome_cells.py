@@ -28,7 +28,14 @@ def rewritten_outcomes(header: Row, samples: Sequence[Row]) -> Iterator[Rewrite]
         for letter, senses in _TICKED.items()
         if len(one.senses) == 1 and one.says(*senses) and not one.numbers and _is_tick(said[at])
     }
+    spare = [at for at, one in enumerate(meanings) if not one.senses and _is_tick(said[at])]
+    # A third column that is ticked in just the other rows is for the third outcome.
+    for at in spare if len(ticks) == 2 else ():
+        marks = zip(*(samples[one] for one in (at, *ticks.values())), strict=True)
+        if all(row.count("") == 2 for row in marks):
+            ticks = dict.fromkeys(_TICKED, at) | ticks
     if {"W", "L"} <= ticks.keys():
+        ticks = {letter: ticks[letter] for letter in _TICKED if letter in ticks}
         first, *others = ticks.values()
         yield None, partial(_ticked, "".join(ticks)), [first, *others]
         yield from emptied(others)

@@ -67,7 +67,7 @@ def _named_owners(columns: Columns) -> list[str]:
     titled = [
         one[2] for one in fields if heading(one[1]).is_name and not heading(one[1]).says("id", "opponent")
     ]
-    labels = (label.replace("_", " ") for label in own_labels(columns.written).values())
+    labels = own_labels(columns.written).values()
     return [*titled, *(label.title() if label.islower() else label for label in labels)]
 
 

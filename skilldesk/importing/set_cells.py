@@ -37,8 +37,9 @@ def rewritten_sets(header: Row, samples: Sequence[Row]) -> Iterator[Rewrite]:
         if opposed and _are_each_sides(*(samples[at][:60] for at in pair)):
             if not any(meaning.topics == {"result"} for meaning in meanings):
                 # A result's cell follows the order of the sides' columns.
-                sides = [meaning for meaning in meanings if meaning.is_name and not meaning.says("opponent")]
-                turned = _is_second(one) != any(map(_is_second, sides[:1]))
+                sides = [own for own in meanings if not own.topics and (own.side or own.numbers)]
+                seconds = [_is_second(own) for own in sides if not own.says("opponent")]
+                turned = _is_second(one) != (len(set(seconds)) == 2 and seconds[0])
                 yield "Result", _zipped, sorted(pair, reverse=turned)
                 yield from emptied(pair)
             return
