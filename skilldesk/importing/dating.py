@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import groupby, permutations
 from operator import itemgetter
 
@@ -62,6 +63,12 @@ def without_time(text: str) -> str:
     text = without_day_name(text)
     if found := _WITH_TIME.fullmatch(text) if len(text) < 60 else None:
         text = found[1] or found[3]
+    return _alone(text)
+
+
+@lru_cache(1 << 12)
+def _alone(text: str) -> str:
+    """A day recurs with many times, so this is remembered."""
     if (within := date_within(text)) not in ("", text) and not _days([text], "dmy"):
         return within
     return next(

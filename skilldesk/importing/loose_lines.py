@@ -69,10 +69,11 @@ def picked_apart(texts: Sequence[str]) -> list[Line]:
 
 
 def _undated(text: str) -> Line:
-    """Prose, or a game's moves, is too long to be a result."""
+    """A game's moves are passed over, and the end of a long line is a remark."""
     text = _HALVES.sub("½-½", unicodedata.normalize("NFKC", text).replace("1⁄2", "½"))
     text, *comment = _COMMENT.split(text, maxsplit=1)
-    if len(text) > _LONGEST or len(re.findall(r"\b\d+\. ", text)) > 3:
+    text, comment = text[:_LONGEST], [text[_LONGEST:], *comment]
+    if len(re.findall(r"\b\d+\. ", text)) > 3:
         return Line("")
     if date := date_within(text, yearless=True):
         before, _, after = text.partition(date)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from skilldesk.domain.names import fold
 from skilldesk.formats.sheet import Row
@@ -62,7 +63,8 @@ class _UnreadError(Exception):
     """The line is about a match, but what it says is unclear."""
 
 
-def loose_log(texts: Sequence[str]) -> tuple[list[str], dict[int, Row], list[int]] | None:
+@lru_cache(1)
+def loose_log(texts: tuple[str, ...]) -> tuple[list[str], dict[int, Row], list[int]] | None:
     """A header, rows by the index of their line, and the lines that may hold results but cannot be read."""
     lines = picked_apart(texts)
     games, unread = _Reader(lines).read(texts)

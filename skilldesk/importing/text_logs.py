@@ -54,7 +54,7 @@ def as_table(sheet: Sheet) -> Sheet | None:
         return formed
     if not formed and _is_spaced_table(sheet):
         return None
-    if not (made := loose_log(lines)):
+    if not (made := loose_log(tuple(lines))):
         return formed
     loose = replace(
         _made(sheet, *made), doubt="The lines keep no one form, so names were picked out of them."
