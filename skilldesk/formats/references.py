@@ -1,8 +1,12 @@
-"""JSON records that give their players by id, beside a list that names each id."""
+"""Records or rows that give their players by id, beside a list or a sheet that names each id."""
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
+
+from skilldesk.formats.sheet import Sheet
 
 Cells = dict[str, str]
 
@@ -10,7 +14,7 @@ _OF_PLAYERS = re.compile(r"player|team|side|winner|loser|home|away|white|black|o
 _OF_RESULTS = re.compile(r"score|goal|point|set|game|elo|rating|rank|wins|count", re.I)
 _ROSTER = re.compile(r"player|team|user|participant|member|club", re.I)
 NAME = re.compile(r"(?:full|display|user|nick|player|team)?[ _]?(?:name|nom|nome|nombre|naam|navn)", re.I)
-_ID_WORD = re.compile(r"(?:[ _]ids?|(?<=[a-z\d])(?:Id|ID)s?)$")
+_ID_WORD = re.compile(r"(?:[ _](?i:ids?)|(?<=[a-z\d])(?:Id|ID)s?)$")
 _JOINT = re.compile(r" / |, ")
 
 
@@ -42,6 +46,28 @@ def with_names(
                 bare = _ID_WORD.sub("", title)
                 bare = title if any(bare in row for row in rows) else bare
                 rows[:] = [_renamed(row, title, bare, named) for row in rows]
+
+
+def sheets_with_names(sheets: list[Sheet]) -> list[Sheet]:
+    """The same for a workbook whose sheets have their headings at the top."""
+    headed = [one for one in sheets if len(one.rows) > 1 and len(set(one.rows[0])) == len(one.rows[0])]
+    rosters = {
+        (one.name,): [dict(zip(map(_as_key, one.rows[0]), row, strict=False)) for row in one.rows[1:]]
+        for one in headed
+        if "id" in map(_as_key, one.rows[0]) and any(map(NAME.fullmatch, one.rows[0]))
+    }
+    changed = {}
+    for sheet in (one for one in headed if rosters and (one.name,) not in rosters):
+        top = sheet.rows[0]
+        records = [dict(zip_longest(top, row[: len(top)], fillvalue="")) for row in sheet.rows[1:]]
+        with_names(rosters | {(sheet.name,): records}, {})
+        rows = [(*one.values(), *row[len(top) :]) for one, row in zip(records, sheet.rows[1:], strict=True)]
+        changed[sheet.name] = replace(sheet, rows=[tuple(records[0]), *rows])
+    return [changed.get(one.name, one) for one in sheets]
+
+
+def _as_key(title: str) -> str:
+    return "id" if re.fullmatch(r"(?:player|team|member)?[ _]?id", title, re.I) else title
 
 
 def _has_name(record: object) -> bool:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.progress import Tick, stage
+from skilldesk.formats.references import sheets_with_names
 from skilldesk.formats.sheet import (
     MAX_CELLS,
     ROWS_PER_TICK,
@@ -66,7 +67,7 @@ def _read(content: Content, tick: Tick) -> list[Sheet]:
                 hidden = about.visible != calamine.SheetVisibleEnum.Visible
                 sheets.append(replace(sheet, faults=faults, hidden=hidden))
                 check_shape(sum(len(sheet.rows) for sheet in sheets))
-            return sheets
+            return sheets_with_names(sheets)
     except calamine.PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
     except (

@@ -93,6 +93,8 @@ def like_runs(columns: Columns, numbers: Sequence[int]) -> list[list[int]]:
     for at in numbers:
         found = sorted(one for cell in columns.cells(at) if (one := read_score(cell)) is not None)
         few = len(found) < 6
+        if runs and any(not (columns.written[one] or columns.cells(one)) for one in range(runs[-1][-1], at)):
+            low, high = inf, -inf  # An empty column parts two tables.
         if not found or (not few and found[len(found) // 10] == found[-1 - len(found) // 10] > 1):
             low, high = inf, -inf
         elif runs and low <= high and (few or (found[0] <= high and low <= found[-1])):

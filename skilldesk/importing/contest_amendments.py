@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
+from operator import itemgetter
 from statistics import median
 
 from skilldesk.domain.names import fold
@@ -17,7 +18,12 @@ from skilldesk.importing.checks import (
 from skilldesk.importing.guessing import may_hold, unheaded_columns
 from skilldesk.importing.layouts.races import heads_a_race, holds_places, holds_race_points
 from skilldesk.importing.oddities import places_are_seats, spare_scores
-from skilldesk.importing.overall import other_measures, overall_orders, times_beside_places
+from skilldesk.importing.overall import (
+    other_measures,
+    overall_orders,
+    places_against_times,
+    times_beside_places,
+)
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import MARGIN, Penalty, Proposal, Reading
 from skilldesk.importing.recognition import Columns
@@ -25,6 +31,7 @@ from skilldesk.sports.scores import read_score
 
 _BEYOND_CHANCE = 6
 _PARTNERS = "Those who share a place may be partners."
+_TABLE = re.compile(r"\b(?:table|tisch|tafel|mesa|tavolo|pod|lobby|room)\b|卓", re.IGNORECASE)
 _LEADING = re.compile(r"\D*1(?:\.0*|\D*)|w|win|won|true|yes")
 
 
@@ -34,6 +41,8 @@ def contest_amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]
         yield from _one_field(reading, columns)
         yield from overall_orders(reading, columns)
         yield from other_measures(reading, columns)
+        yield from places_against_times(reading, columns)
+        yield from _tables(reading, columns)
         yield from times_beside_places(reading, columns)
         yield from _finer_matches(reading, columns)
         yield from _second_race(reading, columns)
@@ -178,6 +187,27 @@ def _finer_matches(reading: Reading, columns: Columns) -> Iterator[Proposal]:
                 Penalty("finer matches", -MARGIN), {"match": [*columns["match"], at]}
             )
             return
+
+
+def _tables(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """The players of a round sit at several tables, and only those of one table played each other."""
+    if "match" in reading.proposal.given:
+        return
+    keys = [at for name in ("date", "event", "round", "match") for at in columns[name]]
+    rows = columns.table.rows[:400]
+    for at in columns.free(lambda one: not one.senses or one.says("court", "group"))[:30]:
+        sizes = Counter(tuple(row[one] for one in (*keys, at)) for row in rows)
+        if len(sizes) < 1.5 * _distinct(rows, keys) or not all(row[at] for row in rows):
+            continue
+        runs = sum(1 for _ in groupby(rows, itemgetter(*keys, at)))
+        even = sum(2 < size < 9 for size in sizes.values()) > 0.8 * len(sizes)
+        if _TABLE.search(columns.written[at]) and sum(size < 2 for size in sizes.values()) * 10 < len(sizes):
+            penalty = Penalty("tables", -MARGIN)
+        elif even and runs == len(sizes) and "place" not in columns and keys:
+            penalty = may_hold(columns, at, "the tables of a round")
+        else:
+            continue
+        yield reading.proposal.amended(penalty, {"match": [*columns["match"], at]})
 
 
 def _distinct(rows: list[tuple[str, ...]], columns: list[int]) -> int:

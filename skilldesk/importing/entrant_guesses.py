@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, permutations
 
-from skilldesk.importing.cells import Kind, ordinal_in
+from skilldesk.importing.cells import Kind, is_blank, ordinal_in
 from skilldesk.importing.layouts.entrants import are_name_parts, recognise_player
 from skilldesk.importing.layouts.races import are_scattered, holds_places
 from skilldesk.importing.layouts.showings import are_times, seconds_in
@@ -33,9 +33,10 @@ def entrants_by_content(columns: Columns) -> Iterator[Proposal]:
         weight = MARGIN + rank + 2 * bool(profile.pools) - 2.5 * raced
         penalties = (BY_CONTENT, Penalty("entrants", weight, doubt))
         for found in (timed, numbers) if once and not _are_codes(columns, player[0]) else ():
-            if sum(not profile.is_filled(at) or "" in columns.table.samples[at] for at in found) > 2:
+            if sum(any(map(is_blank, columns.table.samples[at])) for at in found) > 2:
                 # People miss some of a series.
                 own = [at for at in found if not columns.headings[at].says("place", "points", "id")]
+                own = [at for at in own if at not in _totals(columns, numbers)]
                 yield Proposal("races", penalties, {"player": player, "score": own})
         if once and len(placed) > 2 and not (timed or are_scattered(placed)):
             # Several columns that each rank everyone are too orderly to be anything else.
@@ -159,6 +160,9 @@ def _measures(columns: Columns, listed: Proposal, numbers: list[int], once: bool
     measured = [at for at in measured if not (at in placed and _ranks_each(games, at))]
     for rank, at in enumerate(sorted(measured, key=lambda at: not _orders_each(games, at))[:3]):
         yield listed.amended(Penalty("scores", 1 + rank / 4), {"score": [at]})
+    if not once and not numbers and not measured and not profile.pools and len(games) > 2:
+        in_order = "Each match is listed in finishing order"
+        yield listed.amended(Penalty("in order", MARGIN), {"place": [], "score": []}, in_order)
     for at, meanings in (
         unknown_outcomes(told, filter(varies, told.free()[:30]), "they won") if not once else ()
     ):
@@ -167,7 +171,7 @@ def _measures(columns: Columns, listed: Proposal, numbers: list[int], once: bool
 
 
 def _totals(columns: Columns, numbers: list[int]) -> list[int]:
-    """The first or last of a run of numbers, if it is the sum of the others."""
+    """The first or last of a run of numbers, if it is the sum or the best of the others."""
     rows = [[read_score(row[at]) or 0 for at in numbers] for row in columns.table.rows[:40]]
     ends = range(min(len(numbers), 30))
     runs = [(total, start, total) for total in reversed(ends) for start in range(total - 2)]
@@ -175,7 +179,10 @@ def _totals(columns: Columns, numbers: list[int]) -> list[int]:
     return [
         numbers[total]
         for total, start, end in runs
-        if sum(row[total] == sum(row[start:end]) != 0 for row in rows) >= max(3, 0.8 * len(rows))
+        if any(
+            sum(abs(row[total] - of(row[start:end])) < 1e-6 < abs(row[total]) for row in rows) >= least
+            for of, least in ((sum, max(3, 0.8 * len(rows))), (max, max(4, len(rows))))
+        )
     ]
 
 

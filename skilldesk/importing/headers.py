@@ -90,7 +90,7 @@ _WORDS = {
     "id": "id no nr num number code",
     "half": "ht half halftime halbzeit hz birth born dob updated grid start starting order elo rating seed"
     " odds predicted expected forecast previous agg aggregate",
-    "": "of the s who de du del der di ev is ft full fulltime final utc grand actual",
+    "": "of the s who de du del der di ev is ft full fulltime final utc grand actual overall gun chip",
 }
 _SENSE = {word: sense for sense, words in _WORDS.items() for word in fold(words).split()}
 _SHORT = {
@@ -112,6 +112,7 @@ _SHORT = {
     "pa": "points against",
     "ftr": "result",
     "ft": "result",
+    "overall": "all told",
     "full time": "result",
     "final": "result",
     "w l": "result",
@@ -271,7 +272,7 @@ def tables_abreast(header: Sequence[str]) -> list[list[int]]:
 
 
 def _senses(word: str) -> tuple[str | None, ...]:
-    """A word may be two run together, as in `hometeam`, `Heimtore` and `Wsets`."""
+    """A word may be several run together, as in `hometeam`, `Heimtore` and `Wsets`."""
     if found := _NUMBER.fullmatch(word):
         return (found[1], "ordinal") if found[2] else (found[1],)
     endings = [word.removesuffix(ending) for ending in ("s", "e", "es", "en") if len(word) > 6]
@@ -286,4 +287,6 @@ def _senses(word: str) -> tuple[str | None, ...]:
         whole = (len(start) > 2 or start in ("w", "l", "ht")) and (len(end) > 2 or end in ("a", "b", "id"))
         if whole and start in _SENSE and end in _SENSE:
             return *_senses(start), *_senses(end)
+        if min(len(start), len(end) - 3) > 2 and start in _SENSE and None not in (rest := _senses(end)):
+            return *_senses(start), *rest
     return (None,)

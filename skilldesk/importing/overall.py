@@ -18,6 +18,7 @@ Figures = list[float | None]
 _FIRST_ROWS = 200
 _LAPS = re.compile(r"\b(?:laps|runden|tours|vueltas|giri|voltas|rondes)\b", re.IGNORECASE)
 _DISTANCE = re.compile(r"^\d[\d.,]* ?(?:k|km|mi|miles?|км)\b|^\d{3,} ?m\b|marat|^half", re.IGNORECASE)
+_OF_A_RACE = ("date", "event", "round", "match")
 _NEARLY_ALL = 0.9
 
 
@@ -64,7 +65,31 @@ def times_beside_places(reading: Reading, columns: Columns) -> Iterator[Proposal
         timed = {at: _figures(columns, at) for at in columns.free()[:40] if are_times(columns, at)}
         following = [at for at, times in timed.items() if _follow(places, times)]
         for at in sorted(following, key=lambda at: -next(filter(None, timed[at]), 0))[:1]:
-            yield reading.proposal.amended(Penalty("times", -0.25), {"score": [at]})
+            yield reading.proposal.amended(
+                Penalty("times", -0.25), {"place": columns["place"], "score": [at]}
+            )
+
+
+def places_against_times(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """A `Position` that no column of times bears out may be a lane or a starting number."""
+    if "place" not in columns or len(columns["score"]) != 1 or not are_times(columns, columns["score"][0]):
+        return
+    rows, places = columns.table.rows, _figures(columns, columns["place"][0])
+    keys = [[row[at] for name in _OF_A_RACE for at in columns[name]] for row in rows[:_FIRST_ROWS]]
+
+    def contradicts(at: int) -> bool:
+        figures = zip(keys, places, _figures(columns, at), strict=True)
+        told = [(key, place, time) for key, place, time in figures if place and time]
+        # Where places start again under one key, only neighbouring rows are of one race.
+        told = sorted(told) if len({(*key, place) for key, place, _ in told}) > 0.9 * len(told) else told
+        steps = [(b[1] - a[1]) * (b[2] - a[2]) for a, b in pairwise(told) if a[0] == b[0] and b[1] > 1]
+        return sum(step < 0 for step in steps) > max(1, len(steps) / 4)
+
+    others = [at for at in columns.free()[:40] if are_times(columns, at)]
+    if "place" not in reading.proposal.given and all(map(contradicts, columns["score"] + others)):
+        titles = columns.titles(columns["score"]), columns.titles(columns["place"])
+        doubt = Penalty("times", 1, "{} does not follow {}.".format(*titles))
+        yield reading.proposal.amended(doubt, {"place": [], "score": columns["score"]})
 
 
 def _follow(places: Figures, times: Figures) -> bool:
@@ -83,6 +108,7 @@ def other_measures(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         _figures(columns, scores[0]),
         list[float | None](range(len(columns.table.rows[:_FIRST_ROWS]))),
     )
+    one_race = all(columns.profile.is_constant(at) for name in _OF_A_RACE[1:] for at in columns[name])
     for at in [at for at in columns.free()[:40] if columns.profile.is_filled(at)]:
         cells, title = set(columns.cells(at)), columns.titles([at])
         if are_times(columns, at):
@@ -95,7 +121,7 @@ def other_measures(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         elif all(map(str.isdecimal, cells)) and _counts_laps(columns, at, times, order):
             doubt = Penalty("laps", -0.5, f"{title} may count laps.")
             yield proposal.amended(doubt, {"score": [at, *scores]}, "The most laps win, then the least time")
-        elif "match" not in proposal.given and _parts_distances(columns, at, times):
+        elif "match" not in proposal.given and one_race and _parts_distances(columns, at, times):
             doubt = Penalty("distances", -0.5, f"{title} may tell several races apart.")
             yield proposal.amended(doubt, {"match": [*columns["match"], at], "score": scores})
 

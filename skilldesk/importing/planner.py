@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from statistics import mode
 from typing import Any
 
 from skilldesk.domain.errors import InputError
@@ -13,13 +14,14 @@ from skilldesk.domain.messages import Message, Option, aside
 from skilldesk.domain.names import fold
 from skilldesk.domain.progress import Tick, stage
 from skilldesk.domain.words import listed
-from skilldesk.formats.sheet import ROWS_PER_TICK, Sheet
+from skilldesk.formats.sheet import ROWS_PER_TICK, Row, Sheet
 from skilldesk.importing.additions import add_to_records, in_reading_order, with_its_header
 from skilldesk.importing.changes import Changes
 from skilldesk.importing.choices import Choices, Doubt, Fault, HeldBack, Offer, Question
 from skilldesk.importing.deciding import decide, holds_results
 from skilldesk.importing.entry_lines import lines_in, read_lines
 from skilldesk.importing.follow_ups import about_odd_scores, with_follow_ups
+from skilldesk.importing.headers import heading
 from skilldesk.importing.known import Known
 from skilldesk.importing.ledger import keep_the_rest
 from skilldesk.importing.naming import file_event
@@ -145,9 +147,20 @@ def _chosen(sheets: list[Sheet], with_results: list[Sheet], choices: Choices) ->
         return list({by_name[fold(name)]: None for name in choices.sheets}) or with_results or shown[:1]
     found = [sheet.name for sheet in with_results]
     offers = [Offer("All of them", {"sheets": found}), *(Offer(name, {"sheets": [name]}) for name in found)]
+    # Standings and summaries have other columns than the sheets of weeks or races.
+    tops = list(map(_likely_header, with_results))
+    alike = [name for name, top in zip(found, tops, strict=True) if top == mode(tops)]
+    if 1 < len(alike) < len(found) and not with_results[0].header:
+        offers.insert(1, Offer(f"Those with the same columns: {listed(alike)}", {"sheets": alike}))
     text = f"There are results in the sheets {listed(found, 30)}. Which should be read?"
     raise Question(
         Doubt.SHEET, text, "sheets", offers, how=[Option("sheets", "NAME"), ", or ", Option("sheets", "all")]
+    )
+
+
+def _likely_header(sheet: Sheet) -> Row:
+    return max(
+        sheet.rows[:5], key=lambda row: sum(bool(heading(cell).senses) for cell in row[:30]), default=()
     )
 
 

@@ -58,7 +58,7 @@ class Columns:
         self.outcomes = {fold(word): _WON[side] for word, side in choices.outcomes.items()}
         """The winning side, by the words that the user has explained."""
         self.status_words = set(map(fold, choices.statuses))
-        self.is_settled = self.layout_chosen or not self.chosen.keys() <= set(SHARED_FIELDS)
+        self.is_settled = self.layout_chosen or not self.chosen.keys() <= {*SHARED_FIELDS, "qualifier"}
         """Whether the user has said how the results are laid out."""
         self.headings = [guesses.get(at, one) for at, one in enumerate(headings_of(self.table.header))]
         timed = [at for at, one in enumerate(self.headings[:200]) if one.topics == {"low"}]

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import zip_longest
 
 from skilldesk.formats.sheet import Row, Sheet, trimmed
 from skilldesk.formats.text import SEPARATORS
-from skilldesk.importing.cells import Kind, kind_of
+from skilldesk.importing.cells import Kind, kind_of, share
 from skilldesk.importing.choices import Doubt, Offer, Question
 from skilldesk.importing.headers import heading
 
@@ -18,6 +19,7 @@ ROUND = re.compile(
     r"|(?:semi|quarter)?[- ]?finals?:?",
     re.IGNORECASE,
 )
+_MOST_SIDEWAYS = 100
 _MARKS = "\t;,|"
 JOINTS = {"comma": ", ", "semicolon": "; ", "space": " ", "aligned": "  ", "tab": "\t"}
 
@@ -95,6 +97,17 @@ def realigned(sheet: Sheet) -> Sheet:
     if even and ragged and not whole and not timed and 0 <= (lack := len(rows[0]) - len(header)) < 2:
         return replace(sheet, rows=[("",) * lack + header, *rows])
     return sheet
+
+
+def upright(sheet: Sheet) -> Sheet:
+    """A table with its headings down the side has dates across. Its columns then count as its rows."""
+    dated = [row for row in sheet.rows[:4] if len(row) > 3 and heading(row[0]).senses == {"date"}]
+    if not dated or len(sheet.rows) > _MOST_SIDEWAYS or sheet.faults or share(dated[0][1:], Kind.DATE) < 0.8:
+        return sheet
+    if share((row[0] for row in sheet.rows), Kind.TEXT) < 0.9:
+        return sheet
+    turned = {at: row for at, row in enumerate(zip_longest(*sheet.rows, fillvalue=""), 1) if any(row)}
+    return replace(sheet, rows=list(turned.values()), lines=list(turned))
 
 
 def end_of_stacked(sheet: Sheet, at: int, chosen: bool) -> int:

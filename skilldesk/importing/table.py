@@ -28,7 +28,14 @@ from skilldesk.importing.header_row import (
 )
 from skilldesk.importing.headers import heading
 from skilldesk.importing.outcome_cells import rewritten_outcomes
-from skilldesk.importing.reshaping import ROUND, end_of_stacked, realigned, uncommented, with_one_separator
+from skilldesk.importing.reshaping import (
+    ROUND,
+    end_of_stacked,
+    realigned,
+    uncommented,
+    upright,
+    with_one_separator,
+)
 from skilldesk.importing.set_cells import rewritten_sets
 from skilldesk.importing.text_logs import as_table
 
@@ -104,6 +111,8 @@ def table_in(sheet: Sheet, choices: Choices) -> FileTable:
         sheet = (choices.header_row is None and as_table(sheet)) or realigned(
             with_one_separator(uncommented(sheet))
         )
+    if not sheet.header and choices.header_row is None:
+        sheet = upright(sheet)
     at = None if sheet.header else header_index(sheet, choices)
     header = sheet.header or (() if at is None else header_at(sheet.rows, at))
     start = at + 1 if at is not None else 0 if sheet.header else first_full(sheet.rows)

@@ -174,3 +174,28 @@ def test_a_log_in_each_sheet_is_settled_by_one_answer(archive, tmp_path):
         archive.import_file(path)
     archive.import_file(path, **asked.value.offers[0].changes)
     assert [one.sides[0].players for one in archive.matches()] == [("Firsts",), ("Seconds",)]
+
+
+def workbook(path, **sheets):
+    with xlsxwriter.Workbook(path) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for at, row in enumerate(rows):
+                sheet.write_row(at, 0, row.split(","))
+    return path
+
+
+def test_ids_become_the_names_that_another_sheet_gives(archive, tmp_path):
+    games, players = ("Winner ID,Loser ID", "3,1", "2,3"), ("ID,Name", "1,Ann", "2,Bob", "3,Cy")
+    archive.import_file(workbook(tmp_path / "results.xlsx", Games=games, Players=players))
+    assert list(map(told, archive.matches())) == ["Cy > Ann", "Bob > Cy"]
+
+
+def test_the_sheets_of_one_make_are_offered_without_the_standings(archive, tmp_path):
+    week = ("Place,Player", "1,Ann", "2,Bob")
+    path = workbook(
+        tmp_path / "results.xlsx", Table=("Rank,Name,Total", "1,Ann,4", "2,Bob,2"), W1=week, W2=week
+    )
+    with pytest.raises(SkillDeskError) as asked:
+        archive.import_file(path)
+    assert asked.value.offers[1].changes == {"sheets": ["W1", "W2"]}

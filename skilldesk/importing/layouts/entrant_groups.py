@@ -55,7 +55,17 @@ def _in_turn(rows: Rows, group: list[int], names: list[str], places: list[float 
     """Players who are listed over again have played another game, if the rows show where it starts."""
     size = len({names[index] for index in group})
     if size == len(group):
-        return [group]
+        # Others may have played on the same day. Rankings of one length may as well be teams.
+        placed = "place" in rows.columns and len(group) <= _MOST_IN_TURN
+        own = [places[index] for index in group]
+        cuts = _whole_rankings(own) if placed and own.count(1) > 1 else []
+        splits = [[group[start:end] for start, end in pairwise((0, *one, len(group)))] for one in cuts]
+        if not splits or any(len(set(map(len, one))) == 1 for one in splits):
+            return [group]
+        if len(splits) > 1:
+            reason = "Two are placed first, so these rows may be two matches. Add a column that numbers them."
+            rows.faults.setdefault(group[0], InputError(reason, field="place"))
+        return splits[0] if len(splits) == 1 else [group]
     table, labels = (
         rows.table,
         [at for name in ("date", "event", "round", "match") for at in rows.columns[name]],
@@ -65,7 +75,8 @@ def _in_turn(rows: Rows, group: list[int], names: list[str], places: list[float 
         [at for at in range(1, len(group)) if any(table.rows[group[at]][one] for one in labels)],
     ]
     if "place" in rows.columns and len(group) <= _MOST_IN_TURN:
-        ways.append(_whole_rankings([places[index] for index in group]))
+        cuts = _whole_rankings([places[index] for index in group])
+        ways += cuts * (len(cuts) == 1)
     if len(group) % size == 0:
         ways.append(list(range(size, len(group), size)))
     for starts in filter(None, ways):
@@ -75,14 +86,13 @@ def _in_turn(rows: Rows, group: list[int], names: list[str], places: list[float 
     return [group]
 
 
-def _whole_rankings(places: list[float | None]) -> list[int]:
-    """Where to cut so that every part has the places from 1 on. Nowhere, unless just one way does."""
+def _whole_rankings(places: list[float | None]) -> list[list[int]]:
+    """Up to two ways to cut so that every part has the places from 1 on."""
     ways: dict[int, list[list[int]]] = {0: [[]]}
     for start, end in combinations(range(len(places) + 1), 2):
         if start in ways and end - start > 1 and set(places[start:end]) == set(range(1, end - start + 1)):
             ways[end] = [*ways.get(end, ()), *([*cuts, end] for cuts in ways[start])][:2]
-    found = ways.get(len(places), [])
-    return found[0][:-1] if len(found) == 1 else []
+    return [cuts[:-1] for cuts in ways.get(len(places), [])]
 
 
 def _check_repeats(rows: Rows, groups: list[list[int]], names: list[str]) -> None:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import chain, pairwise
+from typing import Any
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import MAX_SIDES, NewMatch
@@ -12,7 +13,7 @@ from skilldesk.domain.messages import Message, Option, aside
 from skilldesk.domain.names import fold, qualified
 from skilldesk.domain.records import Event
 from skilldesk.domain.results import Finish, Result, Rules
-from skilldesk.importing.cells import NO, YES, Kind, kind_of, number_in
+from skilldesk.importing.cells import NO, YES, Kind, number_in
 from skilldesk.importing.choices import Doubt, Offer, Question, either
 from skilldesk.importing.layouts.entrant_groups import (
     groups_of,
@@ -35,13 +36,15 @@ from skilldesk.importing.layouts.showings import (
     are_times,
     less_stake,
     place_shown,
-    seconds_in,
+    score_beside_place,
     showing,
     time_shown,
     win_shown,
+    without_gaps,
 )
 from skilldesk.importing.layouts.unplaced import (
     settle_blanks,
+    settle_by_times,
     settle_retirements,
     settle_unscored,
     settle_zeros,
@@ -176,7 +179,12 @@ def _recognise(columns: Columns) -> bool:
     columns.give("match", _ranked_apart(columns)[:1])
     if any(headings[at].numbers for at in columns["score"] + columns["place"]) and len(columns["player"]) > 1:
         return False  # `Score 1` is that of `Team 1` alone.
-    return len(columns["player"]) in (1, 2) and ("place" in columns or "score" in columns)
+    in_order = columns.fields.get("place") == columns.fields.get("score") == []
+    # The runners of a relay share their place.
+    crewed = "place" in columns and "score" in columns and not columns.profile.pools
+    crewed = crewed and all(are_times(columns, at) for at in columns["score"])
+    named = len(columns["player"]) in (1, 2) or (crewed and "player" in columns)
+    return named and ("place" in columns or "score" in columns or in_order)
 
 
 def _holds_roles(columns: Columns, at: int) -> bool:
@@ -203,55 +211,58 @@ def win_flags(columns: Columns) -> list[int]:
     return [at for at in won if set(map(fold, columns.cells(at))) <= YES | NO]
 
 
-def _read(rows: Rows) -> Iterator[NewMatch]:
+def _showings(
+    rows: Rows, texts: list[str], decimal: str, timed: bool, lapped: bool
+) -> tuple[list[Any], list[Any]]:
+    """What places each row, and its score."""
     columns = rows.columns
-    (texts, names), decimal = entrants_named(rows), rows.decimal(columns["score"])
-    timed = any(are_times(columns, at) for at in columns["score"])
-    lapped = timed and len(columns["score"]) == 2 and "place" not in columns and "team" not in columns
+    cells = without_gaps(score_cells(rows)) if timed and not lapped else score_cells(rows)
     if "place" in columns:
         at = columns["place"][0]
         flagged = columns.headings[at].says("winner", "wins") or columns.profile.holds(at) is Holds.FLAGS
-        flagged = flagged and set(map(fold, columns.cells(at))) <= YES | NO
-        handicaps: list[float | None] = [None] * len(texts)
-        place = win_shown if flagged else place_shown
+        place = win_shown if flagged and set(map(fold, columns.cells(at))) <= YES | NO else place_shown
         showings = rows.each(
             lambda text: (
                 Showing(columns.outcomes[fold(text)] or 1) if fold(text) in columns.outcomes else place(text)
             ),
             _place_cells(rows, texts),
         )
-        scores = rows.each(
-            lambda text: (
-                number_in(text, decimal)
-                if kind_of(text) is Kind.NUMBER
-                else read_score(text) or seconds_in(text)
-            ),
-            score_cells(rows),
-        )
-    elif lapped:
+        return showings, rows.each(partial(score_beside_place, decimal=decimal), cells)
+    if "score" not in columns:
+        return [Showing(index + 1) for index in range(len(texts))], [None] * len(texts)
+    if lapped:
         laps, times = map(rows.table.column, columns["score"])
         showings = rows.each(partial(time_shown, decimal=decimal), times)
-        showings, scores = rows.each(after_laps, showings, laps, cached=False), [None] * len(texts)
-    else:
-        read = (
-            partial(time_shown, decimal=decimal)
-            if timed
-            else partial(showing, decimal=decimal, field="score")
-        )
-        showings = rows.each(read, score_cells(rows))
-        for at in columns["stake"]:
-            less = partial(less_stake, decimal, 1 if timed else _stake_unit(rows, showings, at))
-            showings = rows.each(less, showings, rows.table.column(at), cached=False)
-        scores = [getattr(one, "number", None) for one in showings]
+        return rows.each(after_laps, showings, laps, cached=False), [None] * len(texts)
+    read = partial(time_shown, decimal=decimal) if timed else partial(showing, decimal=decimal, field="score")
+    showings = rows.each(read, cells)
+    for at in columns["stake"]:
+        less = partial(less_stake, decimal, 1 if timed else _stake_unit(rows, showings, at))
+        showings = rows.each(less, showings, rows.table.column(at), cached=False)
+    return showings, [getattr(one, "number", None) for one in showings]
+
+
+def _read(rows: Rows) -> Iterator[NewMatch]:
+    columns = rows.columns
+    (texts, names), decimal = entrants_named(rows), rows.decimal(columns["score"])
+    timed = any(are_times(columns, at) for at in columns["score"])
+    lapped = timed and len(columns["score"]) == 2 and "place" not in columns and "team" not in columns
+    showings, scores = _showings(rows, texts, decimal, timed, lapped)
+    handicaps: list[float | None] = [None] * len(texts)
     labels, flags = rows.labels("match"), rows.cells("winner")
     groups = groups_of(rows, labels, texts, [getattr(one, "number", None) for one in showings])
+    if timed and "place" in columns:
+        settle_by_times(rows, groups, showings, scores)
     settle_blanks(rows, groups, showings, timed)
     unscored = settle_unscored(rows, groups, showings, flags)
     if "place" in columns:
         settle_zeros(rows, groups, showings, flags)
         settle_retirements(rows, groups, showings)
         sign = 1
+    elif "score" not in columns:
+        sign = 1
     else:
+        settle_retirements(rows, groups, showings)
         games = [[scores[at] for at in group] for group in groups]
         low = (
             lowest_wins(rows, True)
@@ -260,6 +271,10 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         )
         sign = 1 if low else -1
         handicaps = _handicaps(rows, decimal)
+    if timed or "place" not in columns:
+        scores = [
+            None if getattr(one, "mark", "") else score for one, score in zip(showings, scores, strict=True)
+        ]
     teams = teams_of(rows, groups, showings)
     if "team" in columns and "place" not in columns:
         scores = team_scores(groups, teams, scores)

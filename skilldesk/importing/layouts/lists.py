@@ -134,7 +134,8 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         elif has_winner:
             finishes = _by_winners(names, scores, names_in(winners))
         else:
-            finishes = tuple(map(Finish, places_by(range(len(names)))))
+            names, places = _in_order(cell, names)
+            finishes = tuple(map(Finish, places_by(places)))
         if by_scores and placed:
             finishes = tuple(Finish(end.place) for end in finishes)
         sides = (tuple(checked_player(one, "player") for one in name.split(_MATES)) for name in names)
@@ -157,6 +158,16 @@ def contest_of(rows: Rows, sides: Lineups, result: Result) -> tuple[Lineups, Res
     places = places_by([finish.place for finish in teams])
     finishes = (finish._replace(place=place) for finish, place in zip(teams, places, strict=True))
     return tuple(teams.values()), replace(result, finishes=tuple(finishes))
+
+
+def _in_order(cell: str, names: list[str]) -> tuple[list[str], list[int]]:
+    """With the ties of `Ann > Bob = Cy`, or of `1. Ann, 2. Bob, 2. Cy`."""
+    given = [int(one) for one in re.findall(r"(?:^|[,;>|] ?)(\d\d?)[.)] ", cell)]
+    places = given if len(given) == len(names) else range(len(names))
+    level = [
+        (one.strip(), place) for name, place in zip(names, places, strict=True) for one in name.split("=")
+    ]
+    return [name for name, _ in level], [place for _, place in level]
 
 
 def _by_scores(scores: list[float], low_wins: bool, won: Sequence[bool]) -> tuple[Finish, ...]:

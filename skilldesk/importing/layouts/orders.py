@@ -38,6 +38,9 @@ from skilldesk.importing.sides import Sides
 from skilldesk.importing.table import TOTAL
 from skilldesk.sports.scores import places_by, read_score
 
+_WON = re.compile(r"(?<=\d) ?(?:\*|\(w\w{0,5}\)|[👑🏆])$", re.IGNORECASE)
+"""A mark on the winner's score, which breaks a tie."""
+
 
 def _in_sequence(columns: Columns, found: list[int]) -> list[int]:
     found = sorted(found, key=lambda at: columns.headings[at].numbers)
@@ -123,6 +126,7 @@ def _played(cell: str) -> bool:
 
 
 def _figures(cell: str) -> str:
+    cell = _WON.sub("", cell)
     return str(ordinal_in(cell) or PLACE_WORDS.get(cell.lower()) or cell)
 
 
@@ -144,7 +148,11 @@ def _sign(rows: Rows) -> int:
     scores = [read_score(cell) for at in columns["score"] for cell in columns.cells(at)]
     headed = all(columns.headings[at].senses for at in columns["score"])
     games = [[read_score(row[at]) for at in columns["score"]] for row in rows.table.rows[:200]]
-    if all(_figures(cell) != cell for at in columns["score"] for cell in columns.cells(at)):
+    if all(
+        ordinal_in(cell) or cell.lower() in PLACE_WORDS
+        for at in columns["score"]
+        for cell in columns.cells(at)
+    ):
         return 1
     if all(are_times(columns, at) for at in columns["score"]) and not columns.holding(
         columns["score"], Kind.NUMBER
@@ -199,7 +207,10 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         marked = [name for name, at in zip(names, winners, strict=False) if fold(row[at]) in YES]
         told = marked if flagged or not winners else [row[winners[0]], *names_in(row[winners[0]])]
         won = [bool(name) and fold(name) in map(fold, told) for name in names]
-        return names, [row[at] for at in scores], won
+        numbers = [row[at] for at in scores]
+        if not winners and scores:
+            won = [bool(_WON.search(text)) for text in numbers]
+        return names, [_WON.sub("", text) for text in numbers], won
 
     titles = games_played(rows)
     games = (entrants(row)[1:] for row in (table.rows if scores and winners and titles[0] else ()))
@@ -227,7 +238,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         names, ends = [names[at] for at in seats], [shown(numbers[at]) for at in seats]
         way = 1 if not scored else -sign if title in turned else sign
         places = places_by([None if one.number is None else way * one.number for one in ends])
-        if scored and winners:
+        if scored and any(won):
             places = with_tie_broken(places, [won[at] for at in seats])
         kept = scored and not any(text.lower() in PLACE_WORDS for text in numbers)
         finishes = tuple(

@@ -99,6 +99,7 @@ def holds_places(columns: Columns, at: int) -> bool:
     numbers = [cell for cell in map(_bare, columns.cells(at)) if cell[:1].isdecimal()]
     whole = [int(found[1]) for cell in numbers if (found := re.fullmatch(r"(\d{1,6})(?:\.0?|=)?", cell))]
     sound = len(whole) == len(numbers) > 1 and min(whole) == 1 < max(whole)
+    sound = sound and not any(re.match(r"[-+]\d", cell) for cell in columns.cells(at))
     return sound and max(whole) <= 1.5 * len(columns.table.rows) + 1
 
 
@@ -117,7 +118,8 @@ def _named_races(columns: Columns, numbers: list[int]) -> list[int]:
     placed = [at for at in unknown if _placed(columns, at)]
     # Beside times, or each beside its class, they are the ranks of one race.
     apart = any(are_times(columns, at) for at in columns.free()[:60]) or are_scattered(placed)
-    if len(set(names)) == len(names) and len(placed) > 2 and not apart:
+    totalled = columns.about("place") or columns.about("points", "score")
+    if len(set(names)) == len(names) and len(placed) > 2 and not apart and totalled:
         labels = {"races": "Each is a race", "entrants": "Only the overall order counts"}
         raise either(
             Doubt.LAYOUT, f"Is each of {columns.titles(placed)} a race of its own?", "layout", labels

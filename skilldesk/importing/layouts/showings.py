@@ -1,12 +1,14 @@
 """How an entrant did, from one cell: a place, a score, a time, or why there is none."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
-from skilldesk.importing.cells import flag_in, is_blank, number_in, ordinal_in
+from skilldesk.importing.cells import Kind, flag_in, is_blank, kind_of, number_in, ordinal_in
 from skilldesk.importing.recognition import Columns
+from skilldesk.sports.scores import read_score
 
 _PLACE = re.compile(r"[t=p]? ?(\d{1,6})(?:\.0*|st|nd|rd|th|e|er|ere|eme|o|°)? ?[=t]?")
 PLACE_WORDS = dict.fromkeys(("w", "win", "won", "winner", "d", "draw", "tie"), 1) | dict.fromkeys(
@@ -22,6 +24,11 @@ _SPELT_TIME = re.compile(
 )
 _DOTTED_TIME = re.compile(r"(\d)\.([0-5]\d)\.([0-5]\d(?:,\d+)?)")
 _LONGER_THAN_A_RACE = 10**7
+_NO_TIME = re.compile(r"(?:0+:)+0+(?:[.,]0+)?|(?:9+|23):59:59(?:[.,]9+)?|(?:99:)+[59]9(?:[.,]9+)?")
+_GAP = re.compile(r"(\+)? ?([\d:]{1,9}(?:[.,]\d+)?) ?s?")
+_SAME_TIME = re.compile(r"[smz]\.t\.?|,,|\"|''", re.IGNORECASE)
+_BEHIND = re.compile(rf"\+|(?:{_SAME_TIME.pattern})$", re.IGNORECASE)
+_SAMPLE = 400
 _WORD = re.compile(r"[^\W\d](?:[^\W\d]|[ ./]){0,19}")
 
 
@@ -41,18 +48,45 @@ def seconds_in(text: str) -> float | None:
 
 
 def are_times(columns: Columns, at: int) -> bool:
-    """A gap to the winner, as in `+11.9`, is no time."""
+    """Gaps to the winner, as in `+11.9`, are times only below the winner's own."""
     cells = columns.cells(at)
     figures = [cell for cell in cells if not _WORD.fullmatch(cell)]
-    timed = sum(seconds_in(cell) is not None for cell in figures)
+    led = bool(figures) and seconds_in(figures[0]) is not None and columns.table.rows[0][at] == figures[0]
+    timed = sum(seconds_in(cell) is not None or (led and cell[0] == "+") for cell in figures)
     return timed > 0.9 * len(figures) and timed * 2 > len(cells)
 
 
 def time_shown(text: str, decimal: str) -> Showing:
-    """A word in place of a time says, in whatever language, that the entrant did not finish."""
+    """A word in place of a time says, in whatever language, that the entrant did not finish. So do the
+    noughts and nines of timing programs."""
     if _WORD.fullmatch(text) and not is_blank(text):
         return Showing(None, text.upper() if len(text) < 5 else "DNF")
-    return showing(text, decimal, "score")
+    return Showing(None, "DNF") if _NO_TIME.fullmatch(text) else showing(text, decimal, "score")
+
+
+def without_gaps(cells: Sequence[str]) -> list[str]:
+    """Full times for those that are given as behind the winner's. Without plus signs, gaps are far shorter
+    than the winner's time, and rise to the end of the list."""
+    times, leader = list(cells), None
+    known = [one for one in map(seconds_in, cells[:_SAMPLE]) if one]
+    unsigned = len(known) > 3 and known[1] < known[0] / 4 and known[1:] == sorted(known[1:])
+    for at, cell in enumerate(cells if unsigned or any(map(_BEHIND.match, cells)) else ()):
+        gap = _GAP.fullmatch(cell)
+        if leader and _SAME_TIME.fullmatch(cell):
+            times[at] = times[at - 1]
+        elif leader and gap and (gap[1] or unsigned):
+            behind = seconds_in(gap[2]) or read_score(gap[2].replace(",", ".")) or 0
+            minutes, seconds = divmod(round(leader + behind, 3), 60)
+            times[at] = f"{minutes:.0f}:{seconds:06.3f}"
+        else:
+            leader = seconds_in(cell) or leader
+    return times
+
+
+def score_beside_place(text: str, decimal: str) -> float | None:
+    if kind_of(text) is Kind.NUMBER:
+        return number_in(text, decimal)
+    return None if _NO_TIME.fullmatch(text) or text[:1] == "+" else read_score(text) or seconds_in(text)
 
 
 def after_laps(shown: Showing | InputError, laps: str) -> Showing:

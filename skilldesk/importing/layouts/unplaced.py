@@ -8,7 +8,7 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
 from skilldesk.importing.cells import YES, is_blank
 from skilldesk.importing.layouts.entrant_groups import BIG_FIELD
-from skilldesk.importing.layouts.showings import Showing, time_shown
+from skilldesk.importing.layouts.showings import Showing, score_beside_place, time_shown
 from skilldesk.importing.rows import Rows
 
 _FINISHED = re.compile(r"finished|finisher|running|classified|lapped|ok|\+ ?\d+ laps?")
@@ -21,7 +21,7 @@ _MARKS = {
 
 def settle_blanks(rows: Rows, groups: list[list[int]], showings: list[Any], timed: bool) -> None:
     """Those without a place did not finish if a word in their row says so. In a race or a big field,
-    nor did those who are listed last and have neither."""
+    nor did those who have neither, if they are listed last or the race is big."""
     name = "place" if "place" in rows.columns else "score"
     cells, times = rows.cells(name), rows.cells("score")
 
@@ -35,12 +35,26 @@ def settle_blanks(rows: Rows, groups: list[list[int]], showings: list[Any], time
             settle(index, mark)
         elif timed and times[index][:1].isalpha() and not is_blank(times[index]):
             settle(index, time_shown(times[index], "point").mark or "DNF")
+    for group in (group for group in groups if timed and len(group) >= BIG_FIELD):
+        blank = [index for index in group if is_blank(cells[index]) and is_blank(times[index])]
+        for index in blank if len(blank) < 0.7 * len(group) else ():
+            settle(index, "DNF")
     race = timed or (len(groups) == 1 and name == "place")
     for group in (group for group in groups if len(group) >= BIG_FIELD or (race and len(group) > 3)):
         last = list(takewhile(lambda index: is_blank(cells[index]), reversed(group)))
         for index in last if len(last) * 2 < len(group) else ():
             if len(group) >= BIG_FIELD or is_blank(times[index]):
                 settle(index, "DNF")
+
+
+def settle_by_times(rows: Rows, groups: list[list[int]], showings: list[Any], times: list[Any]) -> None:
+    """A race whose places were never filled in goes by its times."""
+    cells = rows.cells("place")
+    for group in (group for group in groups if all(is_blank(cells[index]) for index in group)):
+        for index in (index for index in group if isinstance(times[index], float)):
+            if index in rows.faults and rows.faults[index].field == "place":
+                del rows.faults[index]
+                showings[index] = Showing(times[index])
 
 
 def settle_unscored(rows: Rows, groups: list[list[int]], showings: list[Any], flags: list[str]) -> set[int]:
@@ -68,6 +82,17 @@ def settle_zeros(rows: Rows, groups: list[list[int]], showings: list[Any], flags
             for index in group:
                 showings[index] = Showing(1 if fold(flags[index]) in YES else 2)
             found.clear()
+    times = rows.cells("score")
+    for group, found in zip(groups, zeros, strict=True):
+        # Programs give 0 or 999 to those without a time.
+        for index in group if len(found) < len(group) else ():
+            place = getattr(showings[index], "number", None)
+            nines = place in (99, 999, 9999, 99999) and place > 1.5 * len(group)
+            if nines or (
+                place == 0 and "score" in rows.columns and not score_beside_place(times[index], "point")
+            ):
+                showings[index] = Showing(None, _mark_in(times[index]) or "DNF")
+        found[:] = [index for index in found if showings[index].number == 0]
     if any(len(found) != 1 for found in zeros):
         for index in chain.from_iterable(zeros):
             rows.faults[index] = InputError(
@@ -83,7 +108,11 @@ def settle_retirements(rows: Rows, groups: list[list[int]], showings: list[Any])
     """Tables number those who retired after the finishers, and say so in another column. Where most of the
     field is marked so, or they stand among the rest, the places mean something and stay."""
     columns = rows.columns
-    for at in columns["status"] + columns["score"] + columns.free(lambda one: not one.says("half"))[:40]:
+    for at in (
+        columns["status"]
+        + columns["score"] * ("place" in columns)
+        + columns.free(lambda one: not one.says("half"))[:40]
+    ):
         said = set(map(fold, columns.cells(at)))
         # Beside `Finished`, any other word is a reason for not finishing.
         reasons = "finished" in said and (at in columns["status"] or columns.headings[at].says("result"))
@@ -101,7 +130,12 @@ def settle_retirements(rows: Rows, groups: list[list[int]], showings: list[Any])
         orders = [[index in out for index in sorted(one, key=lambda i: showings[i].number)] for one in placed]
         if sum(map(sum, orders)) * 2 > sum(map(len, orders)):
             continue
-        trailing = [one for one, order in zip(placed, orders, strict=True) if order == sorted(order)]
+        # Without places, what a retired entrant has is the time or score of a part.
+        trailing = [
+            one
+            for one, order in zip(placed, orders, strict=True)
+            if order == sorted(order) or "place" not in columns
+        ]
         if retired := [index for one in trailing for index in one if index in out]:
             for index in retired:
                 showings[index] = Showing(None, out[index])
