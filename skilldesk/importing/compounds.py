@@ -7,6 +7,7 @@ from functools import partial
 
 from skilldesk.formats.sheet import Row
 from skilldesk.importing.cells import Kind, is_blank, share
+from skilldesk.importing.glossary import VERBS
 from skilldesk.importing.headers import Heading, heading
 
 Part = tuple[str | None, Callable[[str], str], int]
@@ -21,6 +22,12 @@ _DASHED = re.compile(rf"({_UNDASHED})(?<! )-({_UNDASHED})")
 _PAIRED = re.compile(
     rf"({_UNDASHED})(?: vs?\.? | ?[-–] ?)({_UNDASHED}):? \(?(\d{{1,3}} ?[-–:] ?\d{{1,3}})\)?"
 )
+_VERB = "|".join(sorted((re.escape(verb) for verb in VERBS if verb[0].isalpha()), key=len, reverse=True))
+_TOLD = re.compile(
+    rf"(.*?[^\W\d].*?)( (?:{_VERB}) | ?d\. ?(?=[(\[A-Z]))(.*?[^\W\d].*?)(?:,? (\d+[-–:]\d.*))?"
+)
+"""`Ann beat Bob`, perhaps with the score. Pasted from a web page, `d.` may have lost its spaces."""
+_SEED_OR_LAND = re.compile(r"^\((?:\d\d?|[A-Z]{1,3}|Alt)\)|\[[A-Z]{3}\]$")
 _EACH_SCORED = re.compile(r"([^\W\d].*?) (\d{1,3})(?: [-–] |, | vs?\.? )([^\W\d].*?) (\d{1,3})")
 """`Owls 2 - Elks 3`."""
 _SCORED = re.compile(r"([^\W\d][^\d,;]*?)(?: ?[:=] ?| ?\(| - | )(\d{1,3})\)?")
@@ -58,9 +65,13 @@ def parts_of_cells(header: Row, samples: Sequence[Row], markdown: bool) -> Itera
         samples[at] = tuple(map(_without_markup, samples[at]))
     meanings = list(map(heading, header[:_MOST_COLUMNS]))
     named = {at for at, one in enumerate(meanings) if one.is_name and not one.says("winner", "loser", "id")}
+    worded = {at for at in named if share(samples[at], Kind.TEXT) > 0.5}
     for at, meaning in enumerate(meanings):
         if named <= {at} and meaning.topics <= {"match"} and _fit(_VISIT, samples[at]):
             yield from _parts(_VISIT, at, "Away", "Home")
+            return
+        if worded <= {at} and meaning.topics <= {"match", "result"} and _fit(_TOLD, samples[at]):
+            yield from _parts_of_sentence(samples[at], at)
             return
         if named <= {at} and meaning.topics <= {"match", "result", "score"} and _fit(_MEETING, samples[at]):
             yield from _parts(_MEETING, at, "Side 1", "Result", "Side 2")
@@ -89,6 +100,23 @@ def parts_of_cells(header: Row, samples: Sequence[Row], markdown: bool) -> Itera
         for at, title in zip(scored, _FIGURES, strict=True):
             yield title, partial(_part, _SCORED, 2), at
             yield None, partial(_part, _SCORED, 1), at
+
+
+def _parts_of_sentence(cells: Row, at: int) -> Iterator[Part]:
+    """Where nobody `lost to` anyone, the score beside it is the winner's first."""
+    found = [one for cell in cells if (one := _match(_TOLD, cell))]
+    won = all(VERBS[one[2].strip()] == 1 for one in found)
+    titles = ("Winner", "Loser") if won else ("Side 1", "Side 2")
+    for title, group in zip(titles, (1, 3), strict=True):
+        yield title, partial(_undressed, group), at
+    if not won:
+        yield "Outcome", lambda text: _part(_TOLD, 2, text).strip(), at
+    if any(one[4] for one in found):
+        yield "Score", lambda text: _part(_TOLD, 4, text) or "", at
+
+
+def _undressed(group: int, text: str) -> str:
+    return _SEED_OR_LAND.sub("", _part(_TOLD, group, text)).strip()
 
 
 def _parts_of_scores(meanings: list[Heading], samples: Sequence[Row]) -> Iterator[Part]:
@@ -182,6 +210,8 @@ def _change_ends(cells: Row) -> bool:
 
 
 def _are_starred(cells: Row) -> bool:
+    if any(map(_STAR.fullmatch, cells[:20])):
+        return False  # The marks have a column of their own.
     return share(cells, Kind.TEXT) > 0.9 and 0.2 < sum(map(bool, map(_STAR.search, cells))) / len(cells) < 0.8
 
 
