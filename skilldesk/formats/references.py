@@ -41,7 +41,8 @@ def with_names(
             fitting = [names for key, names in others.items() if _refers(title, cells, key, names)]
             if len(fitting) == 1:
                 named = {
-                    cell: " / ".join(map(fitting[0].__getitem__, _ids(cell, fitting[0]))) for cell in cells
+                    cell: " / ".join(fitting[0].get(one, one) for one in _ids(cell, fitting[0]))
+                    for cell in cells
                 }
                 bare = _ID_WORD.sub("", title)
                 bare = title if any(bare in row for row in rows) else bare
@@ -95,10 +96,13 @@ def _ids(cell: str, names: Cells) -> list[str]:
 
 def _refers(title: str, cells: set[str], path: tuple[str, ...], names: Cells) -> bool:
     ids = {one for cell in cells for one in _ids(cell, names)}
-    if not ids or not ids <= names.keys() or title == "id":
+    if not ids or title == "id":
         return False
     if not all(map(str.isdecimal, ids)):
-        return True
+        # Someone who was deleted from the list keeps their id.
+        return len(ids & names.keys()) * 3 >= len(ids) * 2
+    if not ids <= names.keys():
+        return False
     # Small numbers are also scores, and a winner of 1 or 2 may be the first or the second side.
     headed = _OF_PLAYERS.search(title) and not _OF_RESULTS.search(title)
     return bool(

@@ -13,7 +13,24 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
 from skilldesk.importing.choices import Doubt, either
 
-_BLANKS = {"", "-", "--", "–", "—", ".", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "\\n"}
+_BLANKS = {
+    "",
+    "-",
+    "--",
+    "---",
+    "–",
+    "—",
+    ".",
+    "?",
+    "na",
+    "n/a",
+    "n.a.",
+    "#n/a",
+    "nan",
+    "null",
+    "none",
+    "\\n",
+}
 _FLAGS = (
     "true yes y 1 x t ja j oui si sim wahr vrai verdadero vero waar",
     "false no n 0 f nein nee non nao falsch faux falso onwaar",
@@ -62,6 +79,8 @@ _PLACE_WORDS = {
     for words in ("🥇 🥈 🥉", "gold silver bronze", "first second third fourth fifth sixth seventh eighth")
     for place, word in enumerate(words.split(), 1)
 }
+DUMMY_DATE = re.compile(r"^(?:3[01].12.1899|12/3[01]/1899|1899-12-3[01])[ T]")
+"""Spreadsheets and databases put their day nought before a length of time."""
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:[.,]\d{3})+")
 _SIGNS = str.maketrans({"−": "-"} | dict.fromkeys(" '%$€£()+*"))
 
@@ -97,7 +116,7 @@ def without_day_name(text: str) -> str:
 def kind_of(text: str) -> Kind:
     if is_blank(text):
         return Kind.BLANK
-    if len(text) > 80:
+    if len(text) > 80 or DUMMY_DATE.match(text):
         return Kind.TEXT
     if _DATE.fullmatch(without_weekday(without_day_name(text))) or (
         any(map(str.isdigit, text[-8:])) and day_first_parts(text)

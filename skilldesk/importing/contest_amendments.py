@@ -19,6 +19,7 @@ from skilldesk.importing.guessing import may_hold, unheaded_columns
 from skilldesk.importing.layouts.races import heads_a_race, holds_places, holds_race_points
 from skilldesk.importing.oddities import places_are_seats, spare_scores
 from skilldesk.importing.overall import (
+    beside_the_time,
     other_measures,
     overall_orders,
     places_against_times,
@@ -41,6 +42,7 @@ def contest_amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]
         yield from _one_field(reading, columns)
         yield from overall_orders(reading, columns)
         yield from other_measures(reading, columns)
+        yield from beside_the_time(reading, columns)
         yield from places_against_times(reading, columns)
         yield from _tables(reading, columns)
         yield from times_beside_places(reading, columns)

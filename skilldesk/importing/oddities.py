@@ -126,14 +126,14 @@ def spare_scores(columns: Columns) -> list[int]:
 def places_are_seats(reading: Reading, columns: Columns) -> bool:
     """Whether, in most games of a few, the scores neither rise nor fall with the places."""
     scores = spare_scores(columns) if reading.layout.name == "entrants" and "place" in columns else []
-    if not scores or len(reading.matches) < 3:
+    if not scores or len(reading.matches) < 2:
         return False
     index = {line: at for at, line in enumerate(columns.table.lines[:2_000])}
     mixed = 0
     for match in (one for one in reading.matches[:100] if one.row in index and len(one.sides) < 9):
         rows = columns.table.rows[index[match.row] :][: len(match.sides)]
         pairs = [(read_score(row[columns["place"][0]]), read_score(row[scores[0]])) for row in rows]
-        ordered = [score for _, score in sorted((one, other) for one, other in pairs if one and other)]
+        ordered = [score for _, score in sorted((a, b) for a, b in pairs if a is not None and b)]
         mixed += ordered not in (sorted(ordered), sorted(ordered, reverse=True))
     return mixed * 2 > len(reading.matches[:100])
 

@@ -19,6 +19,7 @@ _FIRST_ROWS = 200
 _LAPS = re.compile(r"\b(?:laps|runden|tours|vueltas|giri|voltas|rondes)\b", re.IGNORECASE)
 _DISTANCE = re.compile(r"^\d[\d.,]* ?(?:k|km|mi|miles?|км)\b|^\d{3,} ?m\b|marat|^half", re.IGNORECASE)
 _OF_A_RACE = ("date", "event", "round", "match")
+_OF_TOTALS = ({"points"}, {"score"}, {"result"})
 _NEARLY_ALL = 0.9
 
 
@@ -124,6 +125,26 @@ def other_measures(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         elif "match" not in proposal.given and one_race and _parts_distances(columns, at, times):
             doubt = Penalty("distances", -0.5, f"{title} may tell several races apart.")
             yield proposal.amended(doubt, {"match": [*columns["match"], at], "score": scores})
+
+
+def beside_the_time(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """Points, a final figure after penalties, or a distance covered in a fixed time may decide instead."""
+    scores = columns["score"]
+    if "place" in columns or "score" in reading.proposal.given or len(scores) != 1:
+        return
+    if not columns.headings[scores[0]].says("low"):
+        return
+    times, level = _figures(columns, scores[0]), columns.profile.is_constant(scores[0])
+    headed = columns.free(lambda one: level or (not one.unknown and one.topics in _OF_TOTALS))
+    for at in columns.profile.holding(headed[:20], Holds.NUMBERS)[:2]:
+        figures = _figures(columns, at)
+        pairs = sorted((one, other) for one, other in zip(times, figures, strict=True) if one and other)
+        ordered = [other for _, other in pairs]
+        follows = ordered in (sorted(ordered), sorted(ordered, reverse=True))
+        # Points that were awarded race by race follow the times only within each.
+        if len(reading.matches) == 1 and len(set(ordered)) > 1 and (level or not follows):
+            doubt = Penalty("guess", 1, f"{columns.titles([at])} may decide the places.")
+            yield reading.proposal.amended(doubt, {"score": [at]})
 
 
 def _counts_laps(columns: Columns, at: int, times: Figures, order: Figures) -> bool:

@@ -9,6 +9,7 @@ from skilldesk.formats.sheet import Row, Sheet, trimmed
 from skilldesk.formats.text import SEPARATORS
 from skilldesk.importing.cells import Kind, kind_of, share
 from skilldesk.importing.choices import Doubt, Offer, Question
+from skilldesk.importing.header_row import is_ruler
 from skilldesk.importing.headers import heading
 
 MOST_LINES = 5_000
@@ -118,7 +119,7 @@ def end_of_stacked(sheet: Sheet, at: int, chosen: bool) -> int:
     """
     rows, header = sheet.rows, sheet.rows[at]
     below = rows[at + 1] if at + 1 < len(rows) else ()
-    if len(below) < 3 or any(kind_of(cell) in (Kind.TEXT, Kind.SCORE) for cell in below):
+    if len(below) < 3 or is_ruler(below) or any(kind_of(cell) in (Kind.TEXT, Kind.SCORE) for cell in below):
         return len(rows)
     heads = [index for index, row in enumerate(rows[:-1]) if row == header]
     starts = [rows[index + 1][0] for index in heads]

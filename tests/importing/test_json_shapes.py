@@ -113,3 +113,10 @@ def test_times_by_name_under_each_venue_of_a_season(archive, file):
     }
     found = imported(archive, file(json.dumps([{"year": 2024, "times": times}]), name="results.json"))
     assert len(found) == 5 and ORDERS[0] in found[0]
+
+
+def test_an_id_that_the_list_of_players_lacks_leaves_the_others_their_names(archive, file):
+    players = [{"id": name[0].lower(), "name": name} for name in ("Ada", "Bo", "Cal")]
+    games = [{"winner": one, "loser": other} for one, other in ("ab", "cx", "bc")]
+    archive.import_file(file(json.dumps({"players": players, "games": games}), name="results.json"))
+    assert list(map(told, archive.matches())) == ["Ada > Bo", "Cal > x", "Bo > Cal"]

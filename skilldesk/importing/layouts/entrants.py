@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any
 
 from skilldesk.domain.errors import InputError
@@ -29,6 +29,7 @@ from skilldesk.importing.layouts.named_winners import (
     with_tie_broken,
     won_from_the_other_end,
 )
+from skilldesk.importing.layouts.score_signs import are_places, may_be_low_wins, runs_downwards
 from skilldesk.importing.layouts.showings import (
     PLACE_WORDS,
     Showing,
@@ -59,7 +60,6 @@ from skilldesk.sports.scores import Scores, places_by, read_score
 
 HIGH_OR_LOW = {"high-wins": "Scores: the highest wins", "low-wins": "Places or strokes: the lowest wins"}
 
-_BEYOND_CHANCE = 6
 _MOST_BUY_INS = 20
 _HANDICAPPED = re.compile(r"\b(?:nett?|adjusted|corrected|handicap|hd?cp)\b", re.IGNORECASE)
 _CATEGORY = re.compile(r"gender|sex|cat(?:egory)?|class|fleet|age group")
@@ -370,13 +370,6 @@ def _margin(finishes: tuple[Finish, ...]) -> float | None:
     return abs(first.score - second.score) * ((second.place or 0) - (first.place or 0))
 
 
-def runs_downwards(games: Sequence[Sequence[float | None]]) -> bool:
-    """People list the best first, so scores that fall in every match, beyond chance, are high-wins."""
-    numbers = [[score for score in game if score is not None] for game in games]
-    steps = [one - other for game in numbers for one, other in pairwise(game) if one != other]
-    return len(steps) >= _BEYOND_CHANCE and min(steps) > 0
-
-
 def _lowest_wins(rows: Rows, games: list[list[float | None]]) -> bool:
     if "stake" in rows.columns:
         return lowest_wins(rows, False)
@@ -395,6 +388,9 @@ def _lowest_wins(rows: Rows, games: list[list[float | None]]) -> bool:
     total = fold(rows.table.header[at]) == "total"
     # Below nought, `Net` is more often money won than strokes.
     gained = heading.says("low") and any(score and score < 0 for score in scores)
+    # In sailing, the points are the places.
+    if heading.says("points") and len(games) > 1 and all(map(are_places, games)):
+        return lowest_wins(rows, None)
     if heading.says("goals", "points", "low") and not total and not gained:
         return lowest_wins(rows, heading.says("low"))
     if rows.choices.sport == "golf" or rows.columns.holding([at], Kind.SCORE):
@@ -408,13 +404,6 @@ def _lowest_wins(rows: Rows, games: list[list[float | None]]) -> bool:
         hint = aside(Option("values", "low-wins"), " for the lowest")
         rows.notes.append(Message(f"The highest number in {rows.columns.titles([at])} wins", hint, "."))
     return low
-
-
-def may_be_low_wins(scores: Iterable[object]) -> bool:
-    """Strokes are all of one size, and in games of penalty points someone often goes out with none."""
-    numbers = [score for score in scores if isinstance(score, int | float)]
-    like_penalties = numbers.count(0) * 10 >= len(numbers) and max(numbers, default=0) > 20
-    return like_penalties or all(55 < score < 125 for score in numbers)
 
 
 def _handicaps(rows: Rows, decimal: str) -> list[float | None]:

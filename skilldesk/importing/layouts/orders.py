@@ -14,14 +14,7 @@ from skilldesk.formats.sheet import Row
 from skilldesk.importing.cells import YES, Kind, is_blank, ordinal_in, share
 from skilldesk.importing.choices import Doubt, either
 from skilldesk.importing.headers import Heading, heading, words_of
-from skilldesk.importing.layouts.entrants import (
-    HIGH_OR_LOW,
-    lowest_wins,
-    may_be_low_wins,
-    ranking_sport,
-    runs_downwards,
-    win_flags,
-)
+from skilldesk.importing.layouts.entrants import HIGH_OR_LOW, lowest_wins, ranking_sport, win_flags
 from skilldesk.importing.layouts.layout import Layout
 from skilldesk.importing.layouts.lists import contest_of, names_in, winners_first
 from skilldesk.importing.layouts.named_winners import (
@@ -31,6 +24,7 @@ from skilldesk.importing.layouts.named_winners import (
     won_from_the_other_end,
 )
 from skilldesk.importing.layouts.pair_columns import are_seats
+from skilldesk.importing.layouts.score_signs import may_be_low_wins, runs_downwards
 from skilldesk.importing.layouts.showings import PLACE_WORDS, are_times, showing
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
-from skilldesk.importing.cells import Kind, flag_in, is_blank, kind_of, number_in, ordinal_in
+from skilldesk.importing.cells import DUMMY_DATE, Kind, flag_in, is_blank, kind_of, number_in, ordinal_in
 from skilldesk.importing.recognition import Columns
 from skilldesk.sports.scores import read_score
 
@@ -24,7 +24,10 @@ _SPELT_TIME = re.compile(
 )
 _DOTTED_TIME = re.compile(r"(\d)\.([0-5]\d)\.([0-5]\d(?:,\d+)?)")
 _LONGER_THAN_A_RACE = 10**7
-_NO_TIME = re.compile(r"(?:0+:)+0+(?:[.,]0+)?|(?:9+|23):59:59(?:[.,]9+)?|(?:99:)+[59]9(?:[.,]9+)?")
+_THOUSANDTHS = re.compile(r"(?<=\d:\d\d):(\d{3})$")
+_NO_TIME = re.compile(
+    r"(?:\S*1899\S* )?(?:0+:)+0+(?:[.,]0+)?|(?:9+|23):59:59(?:[.,]9+)?|(?:99:)+[59]9(?:[.,]9+)?"
+)
 _GAP = re.compile(r"(\+)? ?([\d:]{1,9}(?:[.,]\d+)?) ?s?")
 _SAME_TIME = re.compile(r"[smz]\.t\.?|,,|\"|''", re.IGNORECASE)
 _BEHIND = re.compile(rf"\+|(?:{_SAME_TIME.pattern})$", re.IGNORECASE)
@@ -41,6 +44,7 @@ class Showing:
 
 
 def seconds_in(text: str) -> float | None:
+    text = _THOUSANDTHS.sub(r".\1", DUMMY_DATE.sub("", text)) if ":" in text else text
     found = _CLOCK.fullmatch(text) or _SPELT_TIME.fullmatch(text) or _DOTTED_TIME.fullmatch(text)
     if not found:
         return None
@@ -86,7 +90,7 @@ def without_gaps(cells: Sequence[str]) -> list[str]:
 def score_beside_place(text: str, decimal: str) -> float | None:
     if kind_of(text) is Kind.NUMBER:
         return number_in(text, decimal)
-    return None if _NO_TIME.fullmatch(text) or text[:1] == "+" else read_score(text) or seconds_in(text)
+    return None if _NO_TIME.fullmatch(text) or text[:1] == "+" else seconds_in(text) or read_score(text)
 
 
 def after_laps(shown: Showing | InputError, laps: str) -> Showing:
@@ -100,6 +104,7 @@ def after_laps(shown: Showing | InputError, laps: str) -> Showing:
 
 def place_shown(text: str) -> Showing:
     said = fold(text)
+    said = lead if (lead := said.partition(" (")[0]) in PLACE_WORDS else said
     if (found := _PLACE.fullmatch(said)) or said in PLACE_WORDS:
         return Showing(int(found[1]) if found else PLACE_WORDS[said])
     if place := ordinal_in(text):
