@@ -31,6 +31,7 @@ from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import MARGIN, Penalty, Proposal, Reading
 from skilldesk.importing.recognition import Columns
 from skilldesk.sports.notation import places_of
+from skilldesk.sports.scores import read_score
 
 _MOST = 4
 _BEYOND_CHANCE = 6
@@ -58,6 +59,7 @@ def amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         yield from _further_scores(reading, columns)
         yield from _flags(reading, columns)
         yield from _rival_columns(reading, columns)
+        yield from _totals(reading, columns)
         yield from _other_results(reading, columns)
         if scores_are_crossed(columns) or crossed_by_headings(columns):
             in_order = {"score1": columns["score2"], "score2": columns["score1"]}
@@ -169,6 +171,31 @@ def _rival_columns(reading: Reading, columns: Columns) -> Iterator[Proposal]:
         one, other = sorted(sided, key=partial(is_second, columns))
         doubt = Penalty("guess", 2, f"It may be {columns.titles(sided)} that decide a match.")
         yield proposal.amended(doubt, {"score1": [one], "score2": [other]})
+
+
+def _totals(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """Where goals are worth several points, a further column adds them up with the single points."""
+    scores = columns["score1"] + columns["score2"]
+    if len(scores) != 2 or "score1" in reading.proposal.given or len(columns.table.rows) < _BEYOND_CHANCE:
+        return
+    free = columns.profile.holding(columns.free(lambda one: not one.says("half", "id")), Holds.NUMBERS)[:12]
+    numbers = {at: [read_score(cell) or 0 for cell in columns.table.samples[at][:40]] for at in scores + free}
+
+    def total_of(goals: int) -> list[int]:
+        for total, points in permutations(free, 2):
+            rows = zip(numbers[goals], numbers[points], numbers[total], strict=True)
+            worths = Counter((whole - single) / count for count, single, whole in rows if count)
+            worth, often = next(iter(worths.most_common(1)), (0, 0))
+            if (
+                worth in (2, 3, 6)
+                and often >= max(_BEYOND_CHANCE, 0.9 * worths.total())
+                and any(numbers[points])
+            ):
+                return [total]
+        return []
+
+    if (first := total_of(scores[0])) and (second := total_of(scores[1])) and first != second:
+        yield reading.proposal.amended(Penalty("totals", -MARGIN), {"score1": first, "score2": second})
 
 
 def _other_results(reading: Reading, columns: Columns) -> Iterator[Proposal]:

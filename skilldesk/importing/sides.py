@@ -42,7 +42,7 @@ _RESTING = re.compile(
 )
 """A bye in other languages."""
 _NO_NAME = re.compile(
-    r"\W*|#?N/A|(?-i:NaN|nan|NAN)|NULL|TB[ACD]|to be (?:announced|confirmed|decided)"
+    r"(?![:;=]-?[()/|]$)\W*|#?N/A|(?-i:NaN|nan|NAN)|NULL|TB[ACD]|to be (?:announced|confirmed|decided)"
     r"|#(?:REF|VALUE|NAME|DIV/0)[!?]",
     re.IGNORECASE,
 )

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import count
+from statistics import median
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.matches import NewMatch
@@ -129,8 +130,12 @@ def _noughts_are_absences(rows: Rows) -> bool:
     games = [[read_score(row[at]) for at in rows.columns["score"]] for row in rows.table.rows[:200]]
     others = [abs(score) for game in games for score in game if score]
     gapless = all(None not in game for game in games)
+    far_below = min(others, default=0) > 10 or sum(game.count(0) for game in games) > len(others)
     return (
-        gapless and min(others, default=0) > 10 and sum(game.count(0) > 1 for game in games) * 4 > len(games)
+        gapless
+        and far_below
+        and median(others or [0]) > 10
+        and sum(game.count(0) > 1 for game in games) * 4 > len(games)
     )
 
 
