@@ -7,7 +7,7 @@ from itertools import pairwise, permutations
 from skilldesk.importing.cells import Kind, is_blank, ordinal_in
 from skilldesk.importing.layouts.entrants import are_name_parts, recognise_player
 from skilldesk.importing.layouts.races import are_scattered, holds_places
-from skilldesk.importing.layouts.showings import are_times, seconds_in
+from skilldesk.importing.layouts.showings import PLACE_WORDS, are_times, seconds_in
 from skilldesk.importing.outcome_words import unknown_outcomes
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import BY_CONTENT, MARGIN, Penalty, Proposal
@@ -61,6 +61,14 @@ def _players(columns: Columns) -> list[Sequence[int]]:
     texts = [
         at for at in texts if columns.headings[at].unknown or not columns.headings[at].says("match", "round")
     ]
+    # A few teams that keep recurring only label the sides.
+    few = max(4, len(columns.table.rows[:FIRST_ROWS]) / 15)
+    if all(columns.headings[at].says("team") and len(profile.names(at)) < few for at in headed["player"]):
+        named = [
+            at for at in texts if columns.headings[at].says("name", "player") and at not in headed["player"]
+        ]
+        if named and headed["player"]:
+            return [named[:1], headed["player"]]
     # A figure in a heading, as in `5m`, does not make names of what stands under it.
     if any(columns.headings[at].senses or not _are_codes(columns, at) for at in headed["player"]):
         return [headed["player"]]
@@ -144,6 +152,9 @@ def _measures(columns: Columns, listed: Proposal, numbers: list[int], once: bool
     worded = [at for at in profile.holding(told.free()[:40], Holds.TEXT) if ordinal_in(columns.cells(at)[0])]
     for at in list(filter(varies, worded))[:1]:
         yield listed.amended(Penalty("places", -1), {"place": [at]})
+    for at in [at for at in told.about("result") if _are_remarked_outcomes(columns.cells(at))][:1]:
+        teams = told.free(lambda one: one.is_name and one.says("team"))[:1]
+        yield listed.amended(Penalty("winners", -MARGIN), {"place": [at], "team": teams, "score": []})
     for at in _totals(columns, numbers)[:1]:
         yield listed.amended(Penalty("total", -MARGIN), {"score": [at], "place": []})
     yield from (listed.amended(Penalty("gains", -MARGIN), given) for given in _gains(columns, games, numbers))
@@ -168,6 +179,12 @@ def _measures(columns: Columns, listed: Proposal, numbers: list[int], once: bool
     ):
         for label, outcomes in meanings:
             yield listed.amended(Penalty("winners", 1.9), {"place": [at]}, label, outcomes=outcomes)
+
+
+def _are_remarked_outcomes(cells: list[str]) -> bool:
+    """As `Win (9-7)` and `Loss (7-9)` are."""
+    remarked = [cell.partition(" (")[0].lower() for cell in cells if " (" in cell]
+    return len(remarked) * 2 > len(cells) and PLACE_WORDS.keys() >= set(remarked)
 
 
 def _totals(columns: Columns, numbers: list[int]) -> list[int]:
