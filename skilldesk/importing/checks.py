@@ -268,7 +268,13 @@ def _unlike_funds(columns: Columns) -> str:
 
 def _add_up_to_nought(columns: Columns) -> bool:
     games = [[_amount(row[at]) for at in columns["player"]] for row in columns.table.rows[:40]]
-    return sum(any(game) and abs(sum(game)) < 1e-6 for game in games) * 2 > len(games)
+    # A few chips go astray on most nights.
+    level = [
+        any(game) and abs(sum(game)) <= (len(game) > 3) * sum(map(abs, game)) / 8 + 1e-6 for game in games
+    ]
+    exact = sum(any(game) and abs(sum(game)) < 1e-6 for game in games)
+    ruinous = any(amount <= -100 for game in games for amount in game)
+    return exact * 2 > len(games) or ((ruinous or exact > 1) and sum(level) * 2 > len(games))
 
 
 def _amount(text: str) -> float:

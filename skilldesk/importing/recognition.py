@@ -66,6 +66,12 @@ class Columns:
         if any(_TIME.search(table.header[at]) and _are_words(profile, at) for at in timed):
             self.headings = headings_of([_TIME.sub("team", text) for text in self.table.header])
             self.headings = [guesses.get(at, one) for at, one in enumerate(self.headings)]
+        # `Opponent 1` and `Opponent 2` meet each other, if nobody else is named.
+        named = [at for at, one in enumerate(self.headings[:60]) if one.is_name and not one.says("winner")]
+        if [self.headings[at] for at in named] == [heading("opponent 1"), heading("opponent 2")] and not any(
+            set(named) < set(pool) for pool in profile.pools
+        ):
+            self.headings[named[0]], self.headings[named[1]] = heading("player"), heading("opponent")
         for at, one in enumerate(self.headings):
             # `W1` and `L1` are a set's games in tennis, but over names they are partners.
             if one.says("set") and _SEAT.fullmatch(table.header[at]) and profile.holds(at) is Holds.TEXT:

@@ -8,7 +8,7 @@ from skilldesk.domain.matches import Lineups, NewMatch
 from skilldesk.domain.results import Result
 from skilldesk.importing.cells import Kind, is_blank, kind_of, number_in
 from skilldesk.importing.layouts.layout import Layout
-from skilldesk.importing.layouts.pairs import by_margin, names_no_winner
+from skilldesk.importing.layouts.pairs import as_walkover, by_margin, names_no_winner
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import checked_player
@@ -88,7 +88,7 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         if kind_of(text) is Kind.NUMBER:
             return judge.of(by_margin(text, number_in(text, rows.decimal(rows.columns["result"])) or 0, None))
         level = text and names_no_winner(judge, text)
-        return judge.verdict(text, None if level else winner, named="the side marked 1")
+        return judge.verdict(as_walkover(judge, text), None if level else winner, named="the side marked 1")
 
     return rows.matches(rows.each(lineups, *marks, cached=False), rows.each(verdict, results))
 

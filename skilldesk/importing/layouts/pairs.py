@@ -305,7 +305,7 @@ def _reader(
         if by_number:
             verdict = judge.of(by_margin(text, number_in(text, decimal, "margin") or 0, winner), home=home)
         else:
-            text = with_status(judge, text, status) if status else text
+            text = as_walkover(judge, with_status(judge, text, status) if status else text)
             if winner_first and (names_no_winner(judge, text) if text else is_to_come(judge, status)):
                 winner = None
             view = 2 if own_view else views.get(winner, 1)
@@ -321,6 +321,11 @@ def _reader(
         return replace(verdict, rated=False) if fold(rated) in NO else verdict
 
     return read
+
+
+def as_walkover(judge: Judge, text: str) -> str:
+    """A bye against a named opponent is a walkover."""
+    return "w/o" if judge.status(text) is Status.BYE else text
 
 
 def names_no_winner(judge: Judge, text: str) -> bool:
