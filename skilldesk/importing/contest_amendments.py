@@ -271,6 +271,9 @@ def _entrant_columns(proposal: Proposal, columns: Columns) -> Iterator[Proposal]
     for at in unheaded_columns(columns, Holds.NUMBERS) if "place" not in columns else ():
         if holds_places(columns, at) and columns.table.header[at] and not _follows_times(columns, at):
             yield proposal.amended(may_hold(columns, at, "the places"), {"place": [at], "score": []})
+    if len(headings) > 1 and all(one.numbers for one in headings):
+        for at in {max(columns["player"]) + 1}.intersection(unheaded_columns(columns, Holds.TEXT)):
+            yield proposal.amended(may_hold(columns, at, "a partner"), {"player": [*columns["player"], at]})
     if "score" not in columns and any(columns.headings[at].says("winner", "wins") for at in columns["place"]):
         for at in unheaded_columns(columns, Holds.NUMBERS):
             given = {"score": [at], "place": [], "winner": columns["place"]}

@@ -27,6 +27,7 @@ from skilldesk.importing.layouts.named_winners import (
 from skilldesk.importing.layouts.pair_columns import are_seats
 from skilldesk.importing.layouts.score_signs import may_be_low_wins, runs_downwards
 from skilldesk.importing.layouts.showings import PLACE_WORDS, are_times, showing
+from skilldesk.importing.profile import Holds
 from skilldesk.importing.recognition import Columns
 from skilldesk.importing.rows import Rows
 from skilldesk.importing.sides import Sides
@@ -51,7 +52,9 @@ def _scores_after(columns: Columns, named: list[int]) -> list[int]:
     """A bare `Score` follows each name, in a table that names its winners."""
     bare = columns.free(lambda one: one.score_rank is not None and not one.numbers and not one.side)
     after = [at + 1 for at in named]
-    return after if set(after) <= set(bare) and columns.free(_is_winner) else []
+    numbers = columns.profile.holding(set(after).intersection(columns.free()), Holds.NUMBERS)
+    scored = set(after) <= {*bare, *numbers} and len(set(after).intersection(bare)) * 2 > len(after)
+    return after if scored and columns.free(_is_winner) else []
 
 
 def _recognise(columns: Columns) -> bool:
