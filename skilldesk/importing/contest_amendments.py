@@ -17,6 +17,7 @@ from skilldesk.importing.checks import (
 )
 from skilldesk.importing.guessing import may_hold, unheaded_columns
 from skilldesk.importing.layouts.races import heads_a_race, holds_places, holds_race_points
+from skilldesk.importing.layouts.showings import are_times
 from skilldesk.importing.oddities import places_are_seats, spare_scores
 from skilldesk.importing.overall import (
     beside_the_time,
@@ -270,7 +271,8 @@ def _entrant_columns(proposal: Proposal, columns: Columns) -> Iterator[Proposal]
     headings = [columns.headings[at] for at in columns["player"]]
     for at in unheaded_columns(columns, Holds.NUMBERS) if "place" not in columns else ():
         if holds_places(columns, at) and columns.table.header[at] and not _follows_times(columns, at):
-            yield proposal.amended(may_hold(columns, at, "the places"), {"place": [at], "score": []})
+            timed = [one for one in columns["score"] if are_times(columns, one)]
+            yield proposal.amended(may_hold(columns, at, "the places"), {"place": [at], "score": timed})
     if len(headings) > 1 and all(one.numbers for one in headings):
         for at in {max(columns["player"]) + 1}.intersection(unheaded_columns(columns, Holds.TEXT)):
             yield proposal.amended(may_hold(columns, at, "a partner"), {"player": [*columns["player"], at]})
@@ -284,7 +286,8 @@ def _entrant_columns(proposal: Proposal, columns: Columns) -> Iterator[Proposal]
         unheaded_columns(columns, Holds.FLAGS) if "place" not in columns and "winner" not in columns else ()
     ):
         yield proposal.amended(may_hold(columns, at, "who won"), {"place": [at], "score": []})
-    for at in unheaded_columns(columns, Holds.TEXT) if len(headings) == 1 else ():
+    named = columns.profile.holding(columns.free(lambda one: one.senses == {"name"}), Holds.TEXT)[:2]
+    for at in unheaded_columns(columns, Holds.TEXT) + named if len(headings) == 1 else ():
         if headings[0].says("name part"):
             whole = sorted([*columns["player"], at])
             yield proposal.amended(may_hold(columns, at, "the rest of the name"), {"player": whole})
