@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
+import skilldesk
 from skilldesk.domain.matches import NewMatch
 from skilldesk.domain.results import Finish, Result
 
 ROOT = Path(__file__).parent.parent
+SOURCE = Path(skilldesk.__file__).parent
 DATA = ROOT / "tests" / "data"
 RYDER_CUP = ROOT / "resources" / "samples" / "ryder-cup-2016.csv"
 

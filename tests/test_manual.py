@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from skilldesk.cli import COMMANDS
-from tests.support import ROOT, RYDER_CUP
+from tests.support import ROOT, RYDER_CUP, SOURCE
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLE = re.compile(r"^```(console|python)\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -63,7 +63,7 @@ def test_the_index_lists_every_page_and_the_manual_every_command():
 
 
 def test_every_topic_that_the_window_opens_exists():
-    source = "".join(text_of(path) for path in (ROOT / "skilldesk" / "gui").rglob("*.py"))
+    source = "".join(text_of(path) for path in (SOURCE / "gui").rglob("*.py"))
     topics = set(re.findall(r'"((?:guide|reference)/[\w-]+)#?([\w-]*)"', source))
     assert ("guide/entry", "") in topics
     for name, anchor in topics:

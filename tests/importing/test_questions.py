@@ -10,7 +10,7 @@ from skilldesk.cli.flags import flag, with_flags
 from skilldesk.cli.transfer import import_
 from skilldesk.domain.messages import Option, worded
 from skilldesk.importing.choices import Choices, Doubt, Fault, Offer, Question, Sample
-from tests.support import ROOT
+from tests.support import SOURCE
 
 DOUBTFUL_DATES = "Date,Winner,Loser\n07.01.2018,Ann,Bob\n08.01.2018,Bob,Cy\n"
 
@@ -63,7 +63,7 @@ def test_every_option_that_a_message_can_name_has_its_flag():
 
 
 def test_the_importer_spells_no_flag_itself():
-    paths = [path for name in ("importing", "formats") for path in (ROOT / "skilldesk" / name).rglob("*.py")]
+    paths = [path for name in ("importing", "formats") for path in (SOURCE / name).rglob("*.py")]
     assert [path.name for path in paths if re.search(r"[ (\"]--[a-z]{3}", path.read_text("utf-8"))] == []
 
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from skilldesk.presentation import wording
-from tests.support import ROOT
+from tests.support import SOURCE
 
 # In its own process, since many columns are made when their module is imported.
 _PRODUCE = """
@@ -64,9 +64,8 @@ def test_json_and_reports_survive_rewording_every_column(archive):
 
 
 def _modules_with(pattern):
-    source = ROOT / "skilldesk"
-    found = (path for path in source.rglob("*.py") if re.search(pattern, path.read_text("utf-8")))
-    return {path.relative_to(source).as_posix() for path in found}
+    found = (path for path in SOURCE.rglob("*.py") if re.search(pattern, path.read_text("utf-8")))
+    return {path.relative_to(SOURCE).as_posix() for path in found}
 
 
 def test_no_code_compares_a_title():
