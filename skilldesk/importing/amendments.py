@@ -126,6 +126,8 @@ def _winners(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     for at in [at for at in profile.holding(free, *kinds)[:40] if names_winner(columns, at)][:_MOST]:
         if profile.holds(at) is Holds.OUTCOMES:
             yield reading.proposal.amended(Penalty("winner", 1), {"winner": [at]})
+        elif not one_sided and profile.holds(at) is Holds.TEXT and _names_unscored(reading, columns, at):
+            yield reading.proposal.amended(may_hold(columns, at, "the winner"), {"winner": [at]})
         elif one_sided:
             # Where no row has a result, a yes or a 1 is no likelier to tell it than any other column.
             played = any(one.result.status is Status.PLAYED for one in reading.matches)
@@ -144,6 +146,18 @@ def _winners(reading: Reading, columns: Columns) -> Iterator[Proposal]:
                 yield reading.proposal.amended(
                     guess, {"winner": [at]}, label, outcomes=said, values="winner-first"
                 )
+
+
+def _names_unscored(reading: Reading, columns: Columns, at: int) -> bool:
+    """Whether it names every winner, and also a side of some match that has no result."""
+    cells = dict(zip(columns.table.lines[:400], (row[at] for row in columns.table.rows), strict=False))
+    places = {
+        end.place
+        for match in reading.matches
+        for side, end in zip(match.sides, match.result.finishes, strict=True)
+        if cells.get(match.row) in side
+    }
+    return places == {1, None}
 
 
 def _rival_columns(reading: Reading, columns: Columns) -> Iterator[Proposal]:

@@ -14,6 +14,7 @@ from skilldesk.importing.oddities import oddities
 from skilldesk.importing.profile import HALVES, Holds
 from skilldesk.importing.readings import FAR_FETCHED, HELD_BACK, MARGIN, NO_SCORES, Fields, Penalty, Reading
 from skilldesk.importing.recognition import Columns
+from skilldesk.importing.table import OWN_TITLE
 from skilldesk.importing.team_sheets import games_in, team_columns
 
 _ALL_HELD_BACK = 4
@@ -215,6 +216,13 @@ def shares_first_places(reading: Reading) -> bool:
 def scores_are_crossed(columns: Columns) -> bool:
     """With the visitors first, a score numbered 1 is taken as theirs, unless its heading says more."""
     written = [heading(columns.written[at]) for at in columns["score2"]]
+    if "side1" in columns and columns.written[columns["side1"][0]] == OWN_TITLE and "winner" not in columns:
+        # In a side's own log, nothing but their order says whose scores they are.
+        both = [heading(columns.written[at]) for at in columns["score1"] + columns["score2"]]
+        if len(both) == 2 and all(
+            one.unknown and one.senses and not (one.side or one.numbers) for one in both
+        ):
+            return True
     return "side1" in columns and any(one.unknown and one.numbers == (1,) and not one.side for one in written)
 
 

@@ -286,6 +286,9 @@ def _entrant_columns(proposal: Proposal, columns: Columns) -> Iterator[Proposal]
         unheaded_columns(columns, Holds.FLAGS) if "place" not in columns and "winner" not in columns else ()
     ):
         yield proposal.amended(may_hold(columns, at, "who won"), {"place": [at], "score": []})
+    for at in unheaded_columns(columns, Holds.TEXT) if len(headings) > 1 and headings[-1].numbers else ():
+        if at == columns["player"][-1] + 1:
+            yield proposal.amended(may_hold(columns, at, "a partner"), {"player": [*columns["player"], at]})
     named = columns.profile.holding(columns.free(lambda one: one.senses == {"name"}), Holds.TEXT)[:2]
     for at in unheaded_columns(columns, Holds.TEXT) + named if len(headings) == 1 else ():
         if headings[0].says("name part"):
@@ -310,6 +313,11 @@ def _one_more(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     proposal, scores = reading.proposal, columns["score"]
     if reading.layout.name == "orders" and "player" in columns and not scores:
         named = name_columns(columns)
+        after = columns.profile.holding({at + 1 for at in named}.intersection(columns.free()), Holds.NUMBERS)
+        if len(after) == len(columns["player"]) and "winner" in columns:
+            yield proposal.amended(
+                may_hold(columns, min(after), "a player's score"), {"score": sorted(after)}
+            )
         for at in spare_names(columns) or unheaded_columns(columns, Holds.TEXT):
             if not columns.profile.repeats(at, named) and (spare_names(columns) or at == max(named) + 1):
                 players = [*columns["player"], at]

@@ -172,7 +172,7 @@ class _Search:
         try:
             if (columns := self._trials.columns(proposal, choices)) is None:
                 return None
-            if not columns.uses_rewording():
+            if not columns.uses_rewording() and all(one.name != "totals" for one in proposal.penalties):
                 return None
             if layout.exact:
                 return Reading(proposal, layout, columns.fields)

@@ -77,6 +77,7 @@ def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Pena
         yield Penalty("seats", 2, "{} may be the order of play, since {} does not follow it.".format(*titles))
     if not played and any(one.name == "contradiction" for one in reading.proposal.penalties):
         yield Penalty(FAR_FETCHED, MARGIN + 2)  # No result is left.
+    yield from _unlike_players(reading, columns)
     if not guessed:
         return
     first, second = columns.sides
@@ -94,6 +95,21 @@ def oddities(reading: Reading, columns: Columns, guessed: bool) -> Iterator[Pena
         or _are_figures_beside_names(columns)
     ):
         yield Penalty(FAR_FETCHED, 2)
+
+
+def _unlike_players(reading: Reading, columns: Columns) -> Iterator[Penalty]:
+    headings = [columns.headings[at] for at in columns["player"]]
+    named = columns.profile.holding(
+        columns.free(lambda one: one.says("name", "opponent") and not one.topics), Holds.TEXT
+    )
+    numbered = reading.layout.name == "lineups" and all(one.numbers for one in headings)
+    clubs = reading.layout.name == "entrants" and all(one.senses == {"team"} for one in headings)
+    if named and (numbered or clubs):
+        yield Penalty("players", MARGIN, f"The players may be in {columns.titles(named[:1])}.")
+    if reading.layout.name == "entrants" and len(reading.matches) == 1 and "place" not in columns:
+        blanks, rows = len(columns.headings) - 1, columns.table.rows[:400]
+        if sum(row.count("") == blanks > 1 and not row[columns["player"][0]] for row in rows) > 1:
+            yield Penalty("titles", 0, "The titles among the rows may each head a race of its own.")
 
 
 def _is_a_list_of_people(columns: Columns) -> bool:

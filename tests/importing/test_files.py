@@ -87,3 +87,8 @@ def test_the_winners_ratings_in_falling_order_are_no_score(archive, file):
     rows = [f"Ann,Bob,Cy,Dee,{1700 + count},{1200 + count}" for count in range(20)]
     archive.import_file(file("w1,w2,l1,l2,w1_zorb,w2_zorb", *rows))
     assert {side.score for match in archive.matches() for side in match.sides} == {None}
+
+
+def test_a_row_with_a_time_of_deletion_does_not_count(archive, file):
+    archive.import_file(file("P1,P2,Score,deleted_at", "Ann,Bob,3-1,", "Cy,Bob,0-2,noon"))
+    assert [match.status for match in archive.matches()] == ["played", "void"]

@@ -52,6 +52,11 @@ def recognise_sides(columns: Columns) -> bool:
         return False
     fields = side_fields(columns)
     kept = [_without_copies(columns, columns[name]) for name in fields]
+    if len(kept[0]) != len(kept[1]) and len(columns[fields[0]]) == len(columns[fields[1]]):
+        # Sides of one make have their copies in the same seats.
+        fewer = min(kept, key=len)
+        pairs = [pair for pair in zip(*columns.sides, strict=True) if not set(pair).isdisjoint(fewer)]
+        kept = [list(side) for side in zip(*pairs, strict=True)]
     if len(kept[0]) == len(kept[1]) and columns.chosen.keys().isdisjoint(fields):
         columns.fields |= dict(zip(fields, kept, strict=True))
     _add_unheaded_partners(columns)

@@ -31,7 +31,10 @@ _SETS = re.compile(r"\d[-–:/]\d+\S* \d+[-–:/]\d")
 _NEVER_GOALLESS = 10
 _MOST_WORDS = 40
 _FLAG = re.compile(r"walk ?over|forfeit(?:ed)?|retired|cancell?ed|abandoned|postponed|void(?:ed)?")
-_STRUCK = re.compile(r"(?:is[ _]?)?(?:deleted|removed|undone|reverted|invalid|annulled)(?:[ _]?(?:at|on))?")
+_STRUCK = re.compile(
+    r"(?:is[ _]?)?(?:deleted|removed|undone|reverted|invalid|annulled)"
+    r"|.*(?:deleted|removed)[ _]?(?:at|on)\b.*"
+)
 
 
 def statuses_of(rows: Rows, judge: Judge, results: list[str]) -> list[str]:

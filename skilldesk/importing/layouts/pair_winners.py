@@ -107,7 +107,10 @@ def winners_told(rows: Rows, judge: Judge, first: list[str], second: list[str]) 
         if joined.count(True) == 1 and not any(OUTCOME_WORDS.get(word) == 2 for word in said.split()):
             return joined.index(True) + 1, text, ""
         name, won, rest = text.partition(" won")
-        for same in (lambda side: meant(side) == meant(name), lambda side: abbreviates(side, name)):
+        for same in (
+            lambda side: meant(side) == meant(name),
+            lambda side: not worded and abbreviates(side, name),
+        ):
             if (alike := list(map(same, sides))).count(True) == 1:
                 return alike.index(True) + 1, name, fold(won + rest)
         if len(opening := said.partition(" ")[0]) > 2 and words.get(opening) == DRAW:

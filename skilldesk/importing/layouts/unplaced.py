@@ -8,7 +8,7 @@ from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
 from skilldesk.importing.cells import YES, is_blank
 from skilldesk.importing.layouts.entrant_groups import BIG_FIELD
-from skilldesk.importing.layouts.showings import Showing, score_beside_place, time_shown
+from skilldesk.importing.layouts.showings import Showing, are_times, score_beside_place, time_shown
 from skilldesk.importing.rows import Rows
 
 _FINISHED = re.compile(r"finished|finisher|running|classified|lapped|ok|\+ ?\d+ laps?")
@@ -108,6 +108,11 @@ def settle_retirements(rows: Rows, groups: list[list[int]], showings: list[Any])
     """Tables number those who retired after the finishers, and say so in another column. Where most of the
     field is marked so, or they stand among the rest, the places mean something and stay."""
     columns = rows.columns
+    timed = [
+        at
+        for at in columns.free(lambda one: one.topics == {"low"} and not one.numbers)[:40]
+        if are_times(columns, at)
+    ]
     for at in (
         columns["status"]
         + columns["score"] * ("place" in columns)
@@ -117,7 +122,9 @@ def settle_retirements(rows: Rows, groups: list[list[int]], showings: list[Any])
         # Beside `Finished`, any other word is a reason for not finishing.
         reasons = "finished" in said and not columns.headings[at].says("notes")
         # A stage's own column may mark someone who still has a place overall.
-        overall = at in columns["status"] + columns["score"] or not any(word[0].isdigit() for word in said)
+        overall = at in columns["status"] + (columns["score"] or timed) or not any(
+            word[0].isdigit() for word in said
+        )
         if not (reasons or (overall and any(map(_mark_in, said)))):
             continue
         marks = {
