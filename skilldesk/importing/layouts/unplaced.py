@@ -110,7 +110,7 @@ def settle_retirements(rows: Rows, groups: list[list[int]], showings: list[Any])
     columns = rows.columns
     timed = [
         at
-        for at in columns.free(lambda one: one.topics == {"low"} and not one.numbers)[:40]
+        for at in columns.free(lambda one: one.says("low") and not one.numbers)[:40]
         if are_times(columns, at)
     ]
     for at in (
