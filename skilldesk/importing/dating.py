@@ -69,6 +69,8 @@ def without_time(text: str) -> str:
 @lru_cache(1 << 12)
 def _alone(text: str) -> str:
     """A day recurs with many times, so this is remembered."""
+    if len(text) <= len("2024-05-20") and not text.strip("0123456789-/."):
+        return text
     if (within := date_within(text)) not in ("", text) and not _days([text], "dmy"):
         return within
     return next(

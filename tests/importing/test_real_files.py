@@ -50,7 +50,7 @@ def scores(archive, **request):
         ("chess/wchcand22.pgn", 56, 8, "chess", {}),
         ("funds/stock_prices.csv", 340, 20, "returns", {}),
         ("racing/nascar2002.txt", 36, 83, "ranking", {}),
-        ("racing/Formula1_2023season_raceResults.csv", 22, 22, "ranking", {}),
+        ("racing/Formula1_2023season_raceResults.csv", 22, 22, "timed-race", {}),
         ("teams/volleyball.txt", 52, 9, "other", {}),
         ("reference/baseball.csv", 273, 7, "other", {}),
         ("reference/citations.txt", 3727, 4, "other", {}),

@@ -37,6 +37,8 @@ def won_from_the_other_end(games: Iterable[Game], sign: int) -> set[str]:
 
 
 def check_winners(names: Sequence[str], places: Sequence[int], flags: Sequence[str]) -> None:
+    if not any(flags):
+        return
     for name, place, flag in zip(names, places, flags, strict=True):
         if place > 1 and fold(flag) in YES:
             raise InputError(

@@ -122,7 +122,7 @@ def settle_retirements(rows: Rows, groups: list[list[int]], showings: list[Any])
         # Beside `Finished`, any other word is a reason for not finishing.
         reasons = "finished" in said and not columns.headings[at].says("notes")
         # A stage's own column may mark someone who still has a place overall.
-        overall = at in columns["status"] + (columns["score"] or timed) or not any(
+        overall = at in columns["status"] + columns["score"] + timed or not any(
             word[0].isdigit() for word in said
         )
         if not (reasons or (overall and any(map(_mark_in, said)))):
