@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import combinations
+from itertools import combinations, filterfalse
 
 from skilldesk.domain.names import fold
-from skilldesk.importing.cells import NO, YES, Kind
+from skilldesk.importing.cells import NO, YES, Kind, share
 from skilldesk.importing.choices import Doubt, Offer, Question
 from skilldesk.importing.glossary import OUTCOME_WORDS, VERBS, in_english
 from skilldesk.importing.headers import words_of
@@ -245,7 +245,11 @@ def _recognise_result(columns: Columns) -> None:
         twice = [at for at in single if columns.table.header.count(columns.table.header[at]) > 1]
         columns.give("result", [at for at in single if at not in columns["margin"] + awarded + twice][:1])
     if not any(name in columns for name in ("result", "score1", "margin")):
-        unheaded = columns.holding(columns.free(lambda one: one.senses <= {"match"}), Kind.SCORE, least=0.6)
+        unheaded = [
+            at
+            for at in columns.free(lambda one: one.senses <= {"match"})
+            if share(filterfalse(status_named, columns.table.samples[at]), Kind.SCORE) >= 0.6
+        ]
         unheaded = _without_clocks(columns, unheaded)
         columns.give("result", unheaded if len(unheaded) == 1 else _like_sets(columns, unheaded))
 

@@ -161,7 +161,12 @@ def _opposed(columns: Columns, named: list[int]) -> tuple[list[int], list[int]]:
     seats = sorted(numbers, key=numbers.__getitem__)
     if sorted(numbers.values()) == [1, 2, 3, 4] and not _each_for_themselves(columns, seats):
         return seats[:2], seats[2:]
-    if list(numbers.values()) == [1, 2, 1, 2] and not any(headings[at].says("team") for at in numbers):
+    # Beside `Score A`, the letter in `A1` and `B1` is the side's.
+    lettered = any("a" in _words(columns, at) for at in columns.free(lambda one: one.score_rank is not None))
+    lettered = lettered and all(words_of(columns.table.header[at])[0] in "ABab" for at in numbers)
+    if list(numbers.values()) == [1, 2, 1, 2] and not (
+        lettered or any(headings[at].says("team") for at in numbers)
+    ):
         last = [headings[at].numbers[1:] for at in numbers]
         # `Score 1` and `Score 2` show that the figure in `Player 1A` is the side's.
         if all(columns.written[at][-1].isalpha() for at in numbers) and any(
