@@ -18,7 +18,7 @@ from skilldesk.formats.json_shapes import (
     keyed_by_names,
     with_entrants_listed,
 )
-from skilldesk.formats.references import NAME, Cells, with_names
+from skilldesk.formats.references import NAME, Cells, with_indexed_names, with_names
 from skilldesk.formats.sheet import ROWS_PER_TICK, Row, Sheet, check_cells, check_shape, trimmed
 
 _HOLDER = re.compile(r"match|game|result|fixture|round|event|race|week|season|group|stage|session", re.I)
@@ -72,6 +72,7 @@ def read_records(text: str, tick: Tick) -> list[Sheet]:
     if not tables and not grids:
         raise InputError("This JSON is not an export of SkillDesk, and has no list of records.")
     with_names(tables, {(key,): one for key, one in top.items() if isinstance(one, dict)})
+    with_indexed_names(tables, top)
     for rows in tables.values() if (dated := _date_at(top)) else ():
         if not any(DATE.match(cell) or title in dated for one in rows[:50] for title, cell in one.items()):
             rows[:] = [dated | cells for cells in rows]

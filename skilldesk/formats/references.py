@@ -15,6 +15,7 @@ _OF_RESULTS = re.compile(r"score|goal|point|set|game|elo|rating|rank|wins|count"
 _ROSTER = re.compile(r"player|team|user|participant|member|club", re.I)
 NAME = re.compile(r"(?:full|display|user|nick|player|team)?[ _]?(?:name|nom|nome|nombre|naam|navn)", re.I)
 _ID_WORD = re.compile(r"(?:[ _](?i:ids?)|(?<=[a-z\d])(?:Id|ID)s?)$")
+_POSITIONS = re.compile(r"(?:\d{1,6}(?:(?:-|, )\d{1,6})*)?")
 _JOINT = re.compile(r" / |, ")
 
 
@@ -47,6 +48,43 @@ def with_names(
                 bare = _ID_WORD.sub("", title)
                 bare = title if any(bare in row for row in rows) else bare
                 rows[:] = [_renamed(row, title, bare, named) for row in rows]
+
+
+def with_indexed_names(tables: Mapping[tuple[str, ...], list[Cells]], top: Mapping[str, Any]) -> None:
+    """Puts names in place of positions in the one plain list of names, if its first or its last position
+    is used and so shows whether they count from 0 or from 1."""
+    lists = [one for key, one in top.items() if _ROSTER.search(key) and isinstance(one, list)]
+    names = lists[0] if len(lists) == 1 and all(isinstance(one, str) for one in lists[0]) else []
+    if len(set(map(str.casefold, names))) < max(len(names), 3) or any(map(str.isdecimal, names)):
+        return
+    for rows in tables.values():
+        titles = {title: None for row in rows for title in row}
+        headed = [
+            title
+            for title in titles
+            if _OF_PLAYERS.search(title) and not _OF_RESULTS.search(title)
+            if all(_POSITIONS.fullmatch(row.get(title, "")) for row in rows)
+        ]
+        lost = any("loser" in title.lower() for title in headed)
+        winners = [title for title in headed if "winner" in title.lower() and not lost]
+        sides = [title for title in headed if title not in winners]
+        games = [[one for title in sides for one in re.findall(r"\d+", row.get(title, ""))] for row in rows]
+        used = {int(one) for game in games for one in game}
+        starts = [start for start in (0, 1) if used <= set(range(start, start + len(names)))]
+        # Scores may be level, and there may be one for each name.
+        apart = all(1 < len(set(game)) == len(game) for game in games) and min(map(len, games)) < len(names)
+        if len(starts) != 1 or not apart or not set(names).isdisjoint(rows[0].values()):
+            continue
+        by_position = {str(at): name for at, name in enumerate(names, starts[0])}
+        # A winner that is not always one of the row's players tells which side won.
+        sides += [
+            title
+            for title in winners
+            if all(row.get(title, "") in ("", *game) for row, game in zip(rows, games, strict=True))
+        ]
+        for row in rows:
+            for title in row.keys() & sides:
+                row[title] = " / ".join(by_position[str(int(one))] for one in re.findall(r"\d+", row[title]))
 
 
 def sheets_with_names(sheets: list[Sheet]) -> list[Sheet]:

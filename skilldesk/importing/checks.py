@@ -9,6 +9,7 @@ from skilldesk.importing.bare_scores import unlike_scores
 from skilldesk.importing.blocks import further_sets, further_winners, games_abreast
 from skilldesk.importing.cells import decimal_mark, number_in
 from skilldesk.importing.choices import Question
+from skilldesk.importing.contradictions import contradictions
 from skilldesk.importing.headers import heading, words_of
 from skilldesk.importing.oddities import oddities
 from skilldesk.importing.profile import HALVES, Holds
@@ -50,6 +51,7 @@ def cross_check(reading: Reading, columns: Columns, plain: Fields) -> Iterator[P
         # The rows that a wrong column does not spoil are no better for that.
         yield Penalty(NO_SCORES, 1.5)
     yield from oddities(reading, columns, unheaded)
+    yield from contradictions(reading, columns)
     yield from unlike_scores(reading, columns)
     if names := spare_names(columns):
         yield Penalty("names", _UNEXPLAINED, f"The names in {columns.titles(names)} are of players too.")

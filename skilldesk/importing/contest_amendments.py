@@ -15,12 +15,15 @@ from skilldesk.importing.checks import (
     shares_first_places,
     spare_names,
 )
+from skilldesk.importing.contradictions import by_contradictions
 from skilldesk.importing.guessing import may_hold, unheaded_columns
 from skilldesk.importing.layouts.races import heads_a_race, holds_places, holds_race_points
 from skilldesk.importing.layouts.showings import are_times
+from skilldesk.importing.layouts.two_rows import columns_of_each_set
 from skilldesk.importing.oddities import places_are_seats, spare_scores
 from skilldesk.importing.overall import (
     beside_the_time,
+    faults_first,
     other_measures,
     overall_orders,
     places_against_times,
@@ -38,11 +41,14 @@ _LEADING = re.compile(r"\D*1(?:\.0*|\D*)|w|win|won|true|yes")
 
 
 def contest_amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    yield from by_contradictions(reading, columns)
+    yield from _sets_in_two_rows(reading, columns)
     if reading.layout.name == "entrants":
         yield from _groupings(reading, columns)
         yield from _one_field(reading, columns)
         yield from overall_orders(reading, columns)
         yield from other_measures(reading, columns)
+        yield from faults_first(reading, columns)
         yield from beside_the_time(reading, columns)
         yield from places_against_times(reading, columns)
         yield from _tables(reading, columns)
@@ -65,6 +71,17 @@ def contest_amendments(reading: Reading, columns: Columns) -> Iterator[Proposal]
         yield from _without_figures(reading, columns)
         yield from _like_columns(reading, columns)
         yield from _without_sum(reading, columns)
+
+
+def _sets_in_two_rows(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """Sets are counted, not added up."""
+    if len(columns["player"]) != 1 or "place" in columns or "winner" in columns:
+        return
+    sets = columns_of_each_set(columns, all(len(one.sides) == 2 for one in reading.matches))
+    if sets and not (reading.layout.name == "two-rows" and columns["score"] == sets):
+        weight = -0.5 if reading.proposal.asked else 1
+        doubt = Penalty("sets", weight, f"Two rows may make a match, with sets in {columns.titles(sets)}.")
+        yield Proposal("two-rows", (doubt,), {"player": columns["player"], "score": sets})
 
 
 def _teams(reading: Reading) -> Iterator[Proposal]:

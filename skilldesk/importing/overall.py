@@ -8,7 +8,7 @@ from statistics import median
 
 from skilldesk.domain.errors import InputError
 from skilldesk.importing.layouts.races import holds_places
-from skilldesk.importing.layouts.showings import are_times, showing
+from skilldesk.importing.layouts.showings import FAULTS, LAPS, are_times, showing
 from skilldesk.importing.profile import Holds
 from skilldesk.importing.readings import MARGIN, Penalty, Proposal, Reading
 from skilldesk.importing.recognition import Columns
@@ -16,7 +16,6 @@ from skilldesk.importing.recognition import Columns
 Figures = list[float | None]
 
 _FIRST_ROWS = 200
-_LAPS = re.compile(r"\b(?:laps|runden|tours|vueltas|giri|voltas|rondes)\b", re.IGNORECASE)
 _DISTANCE = re.compile(r"^\d[\d.,]* ?(?:k|km|mi|miles?|км)\b|^\d{3,} ?m\b|marat|^half", re.IGNORECASE)
 _OF_A_RACE = ("date", "event", "round", "match")
 _OF_TOTALS = ({"points"}, {"score"}, {"result"})
@@ -127,6 +126,25 @@ def other_measures(reading: Reading, columns: Columns) -> Iterator[Proposal]:
             yield proposal.amended(doubt, {"match": [*columns["match"], at], "score": scores})
 
 
+def faults_first(reading: Reading, columns: Columns) -> Iterator[Proposal]:
+    """Faults show by their heading, or as the rows go from none to the most, and by time only within that."""
+    scores = columns["score"]
+    if "place" in columns or len(scores) != 1 or "stake" in columns:
+        return
+    if not (columns.headings[scores[0]].says("low") or are_times(columns, scores[0])):
+        return
+    times = _figures(columns, scores[0])
+    for at in columns.profile.holding(columns.free()[:40], Holds.NUMBERS):
+        rows = zip(columns.table.rows, _figures(columns, at), times, strict=False)
+        listed = [(faults or 0, time) for row, faults, time in rows if row[at][:1].isdecimal() and time]
+        ordered = len(listed) > 4 and listed == sorted(listed) and listed[0][0] == 0
+        matter = sorted(listed) != sorted(listed, key=lambda one: one[::-1])
+        if matter and (ordered or FAULTS.search(columns.written[at])):
+            doubt = Penalty("faults", -0.5, f"{columns.titles([at])} may count before the time.")
+            label = "The fewest faults win, then the least time"
+            yield reading.proposal.amended(doubt, {"score": [at, *scores]}, label, values="low-wins")
+
+
 def beside_the_time(reading: Reading, columns: Columns) -> Iterator[Proposal]:
     """Points, a final figure after penalties, or a distance covered in a fixed time may decide instead."""
     scores = columns["score"]
@@ -152,7 +170,7 @@ def _counts_laps(columns: Columns, at: int, times: Figures, order: Figures) -> b
     listed = [(lap, time) for lap, time in zip(laps, times, strict=True) if time is not None]
     if len({lap for lap, _ in listed}) < 2:
         return False
-    return bool(_LAPS.search(columns.written[at])) or (listed == sorted(listed) and not _agree(order, times))
+    return bool(LAPS.search(columns.written[at])) or (listed == sorted(listed) and not _agree(order, times))
 
 
 def _parts_distances(columns: Columns, at: int, times: Figures) -> bool:

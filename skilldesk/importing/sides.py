@@ -24,8 +24,8 @@ _PLAYING_AS = re.compile(r"(.+?) \(([^()\d]{3,})\)")
 _CHOSEN = re.compile(r"(.+?) (?:\(|\[|[-–] |as )([^][()\d]{3,})[)\]]?")
 _NUMBERED = re.compile(r"(.+?) ?[(\[]([-+]?\d{1,4}(?:\.\d*)?(?:[-+>→, ]{1,5}\d{1,4})?)[)\]]")
 _RATED = re.compile(r"(\D+) (\d{3,4})")
-_FOOTNOTE = re.compile(r" ?(?:\*+|\(c\))$")
-"""Or the mark of a captain or a champion."""
+_FOOTNOTE = re.compile(r" ?(?:\*+|[?!？！]+|\([c?]\))$")
+"""Or the mark of a captain or a champion, of doubt or of surprise."""
 _CAPITAL = re.compile(r"(?<=[^\W\d_])(?=[A-Z])")
 _WITH_ID = re.compile(r"(.+?) \(#?\d{5,12}\)")
 _ANDS = (" y ", " und ", " et ", " e ", " en ", " og ", " och ", " и ", ";", "|", " - ", " – ", "、", "，")

@@ -1,5 +1,6 @@
 """Which rows of a list of entrants make one match."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
@@ -16,8 +17,12 @@ from skilldesk.importing.rows import Rows
 
 BIG_FIELD = 20
 _MOST_IN_TURN = 60
-_NOBODY = {"par", "average", "avg", "total", "totals", "course par", "unknown"}
-"""Scorecards list these among the players, and races those whom nobody could name."""
+_NOBODY = re.compile(
+    r"(?:(?:course|track|club|world|national|olympic|meet|event|race|lap|pool|school|field|overall|winners?"
+    r"|(?:wo)?men['’]?s|(?:fe)?male|new|old|previous) ){0,3}(?:par|average|avg|median|record)"
+    r"(?: time| score)?(?: \(.*\))?:?|totals?|unknown|time limit|cut.?off(?: time)?|qualifying time"
+)
+"""Scorecards and races list these among the players, and races those whom nobody could name."""
 
 
 def groups_of(rows: Rows, labels: list[str], names: list[str], places: list[float | None]) -> list[list[int]]:
@@ -29,10 +34,11 @@ def groups_of(rows: Rows, labels: list[str], names: list[str], places: list[floa
     )
     run = 0
     spelt = cache(lambda label: fold(label).rstrip(".") if isinstance(label, str) else label)
+    is_nobody = cache(lambda name: _NOBODY.fullmatch(spelt(name)))
     when = (labels, *rows.context[:3], rows.context[-1])
     for index, key in enumerate(zip(*(map(spelt, one) for one in when), strict=True)):
         run += in_order and places[index] == 1 != places[index - 1]
-        if (names[index] or places[index] is not None) and spelt(names[index]) not in _NOBODY:
+        if (names[index] or places[index] is not None) and not is_nobody(names[index]):
             keyed[run, key].append(index)
         else:
             rows.skipped.append(rows.table.lines[index])

@@ -26,14 +26,17 @@ from skilldesk.importing.layouts.layout import Layout
 from skilldesk.importing.layouts.named_winners import (
     check_winners,
     games_played,
+    names_a_low_game,
     with_tie_broken,
     won_from_the_other_end,
 )
 from skilldesk.importing.layouts.score_signs import are_places, may_be_low_wins, runs_downwards
 from skilldesk.importing.layouts.showings import (
+    FAULTS,
+    LAPS,
     PLACE_WORDS,
     Showing,
-    after_laps,
+    after_count,
     are_times,
     less_stake,
     place_shown,
@@ -44,6 +47,7 @@ from skilldesk.importing.layouts.showings import (
     without_gaps,
 )
 from skilldesk.importing.layouts.unplaced import (
+    hold_mixed_units,
     settle_blanks,
     settle_by_times,
     settle_retirements,
@@ -83,9 +87,10 @@ def lowest_wins(rows: Rows, evident: bool | None) -> bool:
     sport, event = ranking_sport(rows), _stored_event(rows)
     if scores := sport.scores(event.rules if event and event.sport == sport.name else Rules()):
         return scores.low_wins
-    if evident is not None:
-        return evident
     columns = rows.columns
+    unchecked = evident is False and "winner" not in columns and "stake" not in columns
+    if evident is not None and not (unchecked and names_a_low_game(rows)):
+        return evident
     titles = columns.titles(columns["score"] + columns["score1"] + columns["score2"] or columns["player"])
     labels = {"high-wins": "The highest wins", "low-wins": "The lowest wins"}
     raise either(Doubt.NUMBERS, f"Does the highest or the lowest number in {titles} win?", "values", labels)
@@ -231,9 +236,11 @@ def _showings(
     if "score" not in columns:
         return [Showing(index + 1) for index in range(len(texts))], [None] * len(texts)
     if lapped:
-        laps, times = map(rows.table.column, columns["score"])
+        title = columns.written[columns["score"][0]]
+        fewest = bool(FAULTS.search(title)) or (rows.choices.values == "low-wins" and not LAPS.search(title))
+        counts, times = map(rows.table.column, columns["score"])
         showings = rows.each(partial(time_shown, decimal=decimal), times)
-        return rows.each(after_laps, showings, laps, cached=False), [None] * len(texts)
+        return rows.each(partial(after_count, fewest), showings, counts, cached=False), [None] * len(texts)
     read = partial(time_shown, decimal=decimal) if timed else partial(showing, decimal=decimal, field="score")
     showings = rows.each(read, cells)
     for at in columns["stake"]:
@@ -246,7 +253,8 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
     columns = rows.columns
     (texts, names), decimal = entrants_named(rows), rows.decimal(columns["score"])
     timed = any(are_times(columns, at) for at in columns["score"])
-    lapped = timed and len(columns["score"]) == 2 and "place" not in columns and "team" not in columns
+    lapped = len(columns["score"]) == 2 and "place" not in columns and "team" not in columns
+    lapped = lapped and (timed or columns.headings[columns["score"][1]].says("low"))
     showings, scores = _showings(rows, texts, decimal, timed, lapped)
     handicaps: list[float | None] = [None] * len(texts)
     labels, flags = rows.labels("match"), rows.cells("winner")
@@ -263,6 +271,8 @@ def _read(rows: Rows) -> Iterator[NewMatch]:
         sign = 1
     else:
         settle_retirements(rows, groups, showings)
+        if timed and not lapped and "stake" not in columns:
+            hold_mixed_units(rows, groups, showings)
         games = [[scores[at] for at in group] for group in groups]
         low = (
             lowest_wins(rows, True)

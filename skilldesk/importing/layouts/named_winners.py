@@ -1,5 +1,6 @@
 """Games of many that name or mark their winners as well as giving scores."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -13,6 +14,11 @@ from skilldesk.importing.rows import Rows
 Game = tuple[str, Sequence[float | None], Sequence[bool]]
 """What was played, the scores, and who won."""
 
+_LOW_GAMES = re.compile(
+    r"(?<![a-z])(?:hearts|skyjo|cabo|yaniv|6.?nimmt|no.thanks|five.crowns|phase.?10|mexican.train"
+    r"|(?:mini|crazy).?golf)(?![a-z])"
+)
+
 
 def games_played(rows: Rows) -> list[str]:
     """For each row, the name of its game, in a log of several."""
@@ -24,6 +30,14 @@ def games_played(rows: Rows) -> list[str]:
         ):
             return rows.table.column(at)
     return [""] * len(rows.table.rows)
+
+
+def names_a_low_game(rows: Rows) -> bool:
+    """Whether the file or its rows are named for a game whose points are penalties."""
+    columns = rows.columns
+    named = [at for at, one in enumerate(columns.headings[:60]) if one.says("match", "event", "sport")]
+    titles = {rows.name, *(cell for at in named for cell in columns.cells(at))}
+    return any(_LOW_GAMES.search(title.lower()) for title in titles)
 
 
 def won_from_the_other_end(games: Iterable[Game], sign: int) -> set[str]:

@@ -6,7 +6,16 @@ from dataclasses import dataclass
 
 from skilldesk.domain.errors import InputError
 from skilldesk.domain.names import fold
-from skilldesk.importing.cells import DUMMY_DATE, Kind, flag_in, is_blank, kind_of, number_in, ordinal_in
+from skilldesk.importing.cells import (
+    DUMMY_DATE,
+    Kind,
+    decimal_mark,
+    flag_in,
+    is_blank,
+    kind_of,
+    number_in,
+    ordinal_in,
+)
 from skilldesk.importing.recognition import Columns
 from skilldesk.sports.scores import read_score
 
@@ -32,6 +41,8 @@ _GAP = re.compile(r"(\+)? ?([\d:]{1,9}(?:[.,]\d+)?) ?s?")
 _SAME_TIME = re.compile(r"[smz]\.t\.?|,,|\"|''", re.IGNORECASE)
 _BEHIND = re.compile(rf"\+|(?:{_SAME_TIME.pattern})$", re.IGNORECASE)
 _SAMPLE = 400
+LAPS = re.compile(r"\b(?:laps|runden|tours|vueltas|giri|voltas|rondes)\b", re.IGNORECASE)
+FAULTS = re.compile(r"faults|fehler|fautes|faltas|strafpun[kt]|errors|mistakes", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d](?:[^\W\d]|[ ./]){0,19}")
 
 
@@ -93,13 +104,16 @@ def score_beside_place(text: str, decimal: str) -> float | None:
     return None if _NO_TIME.fullmatch(text) or text[:1] == "+" else seconds_in(text) or read_score(text)
 
 
-def after_laps(shown: Showing | InputError, laps: str) -> Showing:
-    """A number that orders them by the most laps, and then by the least time."""
+def after_count(fewest: bool, shown: Showing | InputError, count: str) -> Showing:
+    """A number that orders them by the most laps or the `fewest` faults, and then by the least time."""
     if isinstance(shown, InputError):
         raise shown
     if shown.number is None:
         return shown
-    return Showing(shown.number - _LONGER_THAN_A_RACE * (showing(laps, "point", "score").number or 0))
+    counted = time_shown(count, decimal_mark([count])) if fewest else showing(count, "point", "score")
+    if fewest and counted.number is None:
+        return counted
+    return Showing(shown.number + (1 if fewest else -1) * _LONGER_THAN_A_RACE * (counted.number or 0))
 
 
 def place_shown(text: str) -> Showing:

@@ -1,7 +1,7 @@
 """Entrants whose cell gives no place, or a place that they did not earn."""
 
 import re
-from itertools import chain, takewhile
+from itertools import chain, pairwise, takewhile
 from typing import Any
 
 from skilldesk.domain.errors import InputError
@@ -12,6 +12,7 @@ from skilldesk.importing.layouts.showings import Showing, are_times, score_besid
 from skilldesk.importing.rows import Rows
 
 _FINISHED = re.compile(r"finished|finisher|running|classified|lapped|ok|\+ ?\d+ laps?")
+_TEN_HOURS = 36_000
 _MARKS = {
     "DSQ": re.compile(r"ds?q|disq\w*\.?|excluded"),
     "DNS": re.compile(r"dns|did not start|withdr[ae]wn?"),
@@ -45,6 +46,23 @@ def settle_blanks(rows: Rows, groups: list[list[int]], showings: list[Any], time
         for index in last if len(last) * 2 < len(group) else ():
             if len(group) >= BIG_FIELD or is_blank(times[index]):
                 settle(index, "DNF")
+
+
+def hold_mixed_units(rows: Rows, groups: list[list[int]], showings: list[Any]) -> None:
+    """Among minutes and seconds, `1:01` may be an hour and a minute. So a race is held back if its times
+    fall in two lots, which would be of one size if the shorter were sixty times as long."""
+    cells = rows.cells("score")
+    for group in groups:
+        times = sorted((time, at) for at in group if (time := getattr(showings[at], "number", None)))
+        for (short, one), (long, other) in pairwise(times):
+            # A spreadsheet turns 25:30 into 25:30:00.
+            unsure = cells[one].count(":") == 1 or (long > _TEN_HOURS and cells[other].endswith(":00"))
+            if unsure and short >= 60 and 15 * short < long < 100 * short:
+                reason = (
+                    f"The times “{cells[one]}” and “{cells[other]}” are too far apart for one race. "
+                    "Write each with hours, minutes and seconds, as in 1:05:00 and 0:59:10."
+                )
+                rows.faults.setdefault(one, InputError(reason, field="score"))
 
 
 def settle_by_times(rows: Rows, groups: list[list[int]], showings: list[Any], times: list[Any]) -> None:
