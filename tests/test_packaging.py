@@ -20,6 +20,7 @@ def python(*arguments, **options):
     return subprocess.run([sys.executable, *arguments], check=True, capture_output=True, text=True, **options)
 
 
+@pytest.mark.skipif(not (ROOT / "skilldesk").exists(), reason="Wine tests an installed copy, with no source")
 def test_the_wheel_holds_every_file(tmp_path):
     for folder in SHIPPED:
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
