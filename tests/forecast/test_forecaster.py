@@ -52,7 +52,8 @@ def write_tour(path):
         for at, (winner, loser) in enumerate(games.member.reshape(-1, 2)):
             date, court = str(games.date[at]), ["Clay", "Grass"][surface[at] - 1]
             sides = f"Player {chr(65 + winner)}", f"Player {chr(65 + loser)}"
-            told = f"{games.margin[at]:.0f}-0", court.upper() if at % 9 == 8 else court
+            score, order = (f"{games.margin[at]:.0f}", "0"), -1 if at % 3 == 0 else 1
+            sides, told = sides[::order], ("-".join(score[::order]), court.upper() if at % 9 == 8 else court)
             rows.writerow(
                 [f"{date[:4]}-{date[4:6]}-{date[6:]}", *sides, *told, "WXYZ"[winner % 4], "PQ"[at % 2]]
             )

@@ -40,7 +40,7 @@ _NO_TIME = re.compile(
 _GAP = re.compile(r"(\+)? ?([\d:]{1,9}(?:[.,]\d+)?) ?s?")
 _SAME_TIME = re.compile(r"[smz]\.t\.?|,,|\"|''", re.IGNORECASE)
 _BEHIND = re.compile(rf"\+|(?:{_SAME_TIME.pattern})$", re.IGNORECASE)
-_SAMPLE = 400
+_SAMPLE, _LONGEST_TIME = 400, 40
 LAPS = re.compile(r"\b(?:laps|runden|tours|vueltas|giri|voltas|rondes)\b", re.IGNORECASE)
 FAULTS = re.compile(r"faults|fehler|fautes|faltas|strafpun[kt]|errors|mistakes", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d](?:[^\W\d]|[ ./]){0,19}")
@@ -57,7 +57,7 @@ class Showing:
 def seconds_in(text: str) -> float | None:
     text = _THOUSANDTHS.sub(r".\1", DUMMY_DATE.sub("", text)) if ":" in text else text
     found = _CLOCK.fullmatch(text) or _SPELT_TIME.fullmatch(text) or _DOTTED_TIME.fullmatch(text)
-    if not found:
+    if not found or len(text) > _LONGEST_TIME:
         return None
     return int(found[1] or 0) * 3600 + int(found[2]) * 60 + float(found[3].replace(",", "."))
 
